@@ -1,0 +1,143 @@
+//! Gives out entity ids and knows where each entity's row is.
+
+use std::num::NonZeroU32;
+
+use windback_ids::Entity;
+
+/// The entity has been despawned, or was never in this world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("entity {entity} does not exist: it was despawned, or belongs to another world")]
+#[non_exhaustive]
+pub struct NoSuchEntity {
+    /// The id that was asked for.
+    pub entity: Entity,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Location {
+    pub(crate) table: usize,
+    pub(crate) row: usize,
+}
+
+pub(crate) const MAX_TABLES: usize = 1 << u16::BITS;
+
+/// Eight bytes that need no unpacking, since a look-up by id costs what its cache misses cost.
+///
+/// A vacant slot has generation 0, which no id has, and keeps its next generation as its row.
+#[derive(Clone, Copy)]
+struct Slot {
+    generation: u16,
+    table: u16,
+    row: u32,
+}
+
+impl Slot {
+    /// A row fits in 32 bits because the number of slots does.
+    #[inline]
+    fn new(generation: NonZeroU32, Location { table, row }: Location) -> Self {
+        Self { generation: generation.get() as u16, table: table as u16, row: row as u32 }
+    }
+
+    /// The id that a vacant slot gives out next.
+    #[inline]
+    fn next_entity(self, index: u32) -> Entity {
+        Entity::new(index, NonZeroU32::new(self.row).expect("generations start at 1"))
+    }
+}
+
+/// A world has one of two ranges of generations, each one short of this long.
+const GENERATIONS: u32 = 1 << (u16::BITS - 1);
+
+#[derive(Clone)]
+pub(crate) struct Entities {
+    /// The generation of a new slot.
+    first: NonZeroU32,
+    slots: Vec<Slot>,
+    /// Vacant slots; the last is used first.
+    free: Vec<u32>,
+    /// Slots that have used up their generations, and stay vacant so that no id returns.
+    retired: usize,
+}
+
+impl Default for Entities {
+    fn default() -> Self {
+        Self { first: NonZeroU32::MIN, slots: Vec::new(), free: Vec::new(), retired: 0 }
+    }
+}
+
+impl Entities {
+    pub(crate) fn apart() -> Self {
+        Self { first: NonZeroU32::MIN.saturating_add(GENERATIONS), ..Self::default() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len() - self.free.len() - self.retired
+    }
+
+    #[inline]
+    pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
+        let slot = self.slots.get(entity.index() as usize)?;
+        (u32::from(slot.generation) == entity.generation().get())
+            .then(|| Location { table: slot.table.into(), row: slot.row as usize })
+    }
+
+    /// `entity` must be alive.
+    #[inline]
+    pub(crate) fn relocate(&mut self, entity: Entity, location: Location) {
+        self.slots[entity.index() as usize] = Slot::new(entity.generation(), location);
+    }
+
+    #[inline]
+    pub(crate) fn allocate(&mut self, location: Location) -> Entity {
+        if let Some(index) = self.free.pop() {
+            let entity = self.slots[index as usize].next_entity(index);
+            self.relocate(entity, location);
+            return entity;
+        }
+        let index = slot_index(self.slots.len());
+        self.slots.push(Slot::new(self.first, location));
+        Entity::new(index, self.first)
+    }
+
+    /// Appends `count` entities to the `rows` of `table`, with the ids of as many single calls.
+    pub(crate) fn allocate_many(&mut self, table: usize, rows: &mut Vec<Entity>, count: usize) {
+        let reused = count.min(self.free.len());
+        let fresh = slot_index(self.slots.len())..slot_index(self.slots.len() + (count - reused));
+        for _ in 0..reused {
+            rows.push(self.allocate(Location { table, row: rows.len() }));
+        }
+        let places = rows.len()..rows.len() + fresh.len();
+        self.slots.extend(places.map(|row| Slot::new(self.first, Location { table, row })));
+        rows.extend(fresh.map(|index| Entity::new(index, self.first)));
+    }
+
+    /// The id that `allocate` will give after `skipped` other calls.
+    pub(crate) fn upcoming(&self, skipped: usize) -> Entity {
+        match self.free.iter().rev().nth(skipped) {
+            Some(&index) => self.slots[index as usize].next_entity(index),
+            None => {
+                let index = slot_index(self.slots.len() + (skipped - self.free.len()));
+                Entity::new(index, self.first)
+            }
+        }
+    }
+
+    /// `entity` must be alive.
+    #[inline]
+    pub(crate) fn release(&mut self, entity: Entity) {
+        let generation = entity.generation().get();
+        self.slots[entity.index() as usize] = Slot { generation: 0, table: 0, row: generation + 1 };
+        if !(generation + 1).is_multiple_of(GENERATIONS) {
+            self.free.push(entity.index());
+        } else {
+            self.retired += 1;
+        }
+    }
+}
+
+/// The last index is that of `Entity::NONE`.
+#[inline]
+fn slot_index(index: usize) -> u32 {
+    assert!(index < u32::MAX as usize, "a world holds fewer than 2^32 entities");
+    index as u32
+}

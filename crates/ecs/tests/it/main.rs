@@ -1,0 +1,12 @@
+//! Tests of the public API.
+
+mod changes;
+mod determinism;
+mod entities;
+mod fixture;
+mod model;
+mod queries;
+mod schedule;
+mod singletons;
+mod snapshots;
+mod soundness;

@@ -1,0 +1,4 @@
+//! The public behaviour of both forms of signals.
+
+mod bus;
+mod data;
