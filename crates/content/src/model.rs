@@ -1,0 +1,91 @@
+use std::sync::Arc;
+
+use windback_ids::Ref;
+use windback_math::{Aabb, Vec3};
+
+use crate::{Error, Image, Material, Mesh};
+
+/// Meshes with their materials and the images that those name: what a model file holds.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Model {
+    /// What is drawn, in file order.
+    pub parts: Vec<Part>,
+    /// Every material that the file defines, used or not, with its name, in file order.
+    pub materials: Vec<(String, Arc<Material>)>,
+    /// The textures of the parts' materials, with mipmaps. Each is named by its path in the source,
+    /// with a suffix such as `#normal` unless it is that file read as colours. A texture that is
+    /// not here is missing: draw a placeholder.
+    pub images: Vec<(Ref<Image>, Arc<Image>)>,
+    /// The paths of the image files that were found and decoded to make `images`.
+    pub texture_files: Vec<String>,
+    /// Faults that the importer worked round.
+    pub warnings: Vec<Error>,
+}
+
+/// One mesh of a [`Model`] and the material that it is drawn with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// The name of the object in the file. It may be empty, and parts may share one.
+    pub name: String,
+    /// The triangles, in the model's space.
+    pub mesh: Arc<Mesh>,
+    /// One of the model's [`materials`](Model::materials), or the default material.
+    pub material: Arc<Material>,
+}
+
+impl Part {
+    /// A part from owned or shared data.
+    pub fn new(
+        name: impl Into<String>,
+        mesh: impl Into<Arc<Mesh>>,
+        material: impl Into<Arc<Material>>,
+    ) -> Self {
+        Self { name: name.into(), mesh: mesh.into(), material: material.into() }
+    }
+}
+
+impl Model {
+    /// A model of these parts, with no images.
+    pub fn new(parts: impl IntoIterator<Item = Part>) -> Self {
+        Self { parts: parts.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The image that a material's texture names, unless it is missing.
+    pub fn image(&self, texture: &Ref<Image>) -> Option<&Arc<Image>> {
+        self.images.iter().find(|(name, _)| name == texture).map(|(_, image)| image)
+    }
+
+    /// The number of triangles in all parts, degenerate ones included.
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.mesh.triangle_count()).sum()
+    }
+
+    /// The surface area of all parts, in square metres.
+    pub fn area(&self) -> f64 {
+        self.parts.iter().map(|part| part.mesh.area()).sum()
+    }
+
+    /// The box around all parts; a point at the origin if there are none.
+    pub fn bounds(&self) -> Aabb {
+        self.parts
+            .iter()
+            .filter(|part| part.mesh.triangle_count() > 0)
+            .map(|part| part.mesh.bounds())
+            .reduce(|a, b| a.union(&b))
+            .unwrap_or(Aabb { min: Vec3::ZERO, max: Vec3::ZERO })
+    }
+
+    /// The number of image files that were found and decoded.
+    pub fn texture_count(&self) -> usize {
+        self.texture_files.len()
+    }
+}
+
+impl From<Mesh> for Model {
+    /// One part with the default material.
+    fn from(mesh: Mesh) -> Self {
+        Self::new([Part::new("", mesh, Material::default())])
+    }
+}

@@ -1,0 +1,124 @@
+use windback_input::Key::*;
+use windback_input::{
+    ActionFrame, ActionNames, Actions, Binding, Collector, DecodeError, InputMap, RawEvent, Source,
+};
+use windback_math::{Rng, Vec3};
+
+use crate::rig::{down, motion, up};
+
+fn collector() -> Collector {
+    let map = InputMap::new().with("a", Space).with("b", Binding::axis2([A, D, S, W]));
+    Collector::new(map.with("c", Source::MouseMotion))
+}
+
+fn bytes_of(frame: &ActionFrame) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    frame.encode(&mut bytes);
+    bytes
+}
+
+fn busy_frame() -> ActionFrame {
+    let mut collector = collector();
+    for event in [down(Space), up(Space), down(Space), down(A), down(W), motion(0.0, 2.5)] {
+        collector.push(&event);
+    }
+    collector.drain()
+}
+
+#[test]
+fn the_bytes_are_those_that_the_manual_gives() {
+    let frame = busy_frame();
+    let mut names = Vec::new();
+    frame.names().encode(&mut names);
+    assert_eq!(names, [1, 3, 1, b'a', 1, b'b', 1, b'c']);
+    let (a, b) = ([0, 0b00_00_01_11, 2], [1, 0b00_01_10_10]);
+    let c = [2, 0b00_11_00_01, 0x00, 0x00, 0x20, 0x40];
+    assert_eq!(bytes_of(&frame), [&[3][..], &a, &b, &c].concat());
+    assert_eq!(bytes_of(&collector().drain()), [0]);
+}
+
+#[test]
+fn a_recording_replays_exactly_without_the_map() {
+    let (mut rng, mut collector) = (Rng::new(1), collector());
+    let (mut bytes, mut live, mut history) = (Vec::new(), Actions::new(), Vec::new());
+    collector.map().names().encode(&mut bytes);
+    for _ in 0..2000 {
+        for _ in 0..rng.below(6) {
+            let key = *rng.pick(&[Space, A, D, S, W]).unwrap();
+            collector.push(&RawEvent::Key { key, pressed: rng.chance(0.4) });
+            collector.push(&motion(rng.range(-9.0..9.0), rng.below(3) as f32 - 1.0));
+        }
+        let frame = collector.drain();
+        frame.encode(&mut bytes);
+        live.advance(&frame);
+        history.push((frame, live.clone()));
+    }
+    let (mut rest, mut replayed) = (bytes.as_slice(), Actions::new());
+    let names = ActionNames::decode(&mut rest).unwrap();
+    for (frame, actions) in history {
+        let decoded = ActionFrame::decode(&names, &mut rest).unwrap();
+        replayed.advance(&decoded);
+        assert_eq!((&decoded, &replayed), (&frame, &actions));
+    }
+    assert!(rest.is_empty());
+}
+
+#[test]
+fn hundreds_of_actions_and_negative_zero_survive() {
+    let names = ActionNames::new((0..300).map(|n| format!("é{n:03}")));
+    let mut frame = ActionFrame::idle(names.clone());
+    assert!(frame.hold("é299", Vec3::new(-0.0, 0.5, -1.0)));
+    let mut bytes = Vec::new();
+    names.encode(&mut bytes);
+    frame.encode(&mut bytes);
+    let mut rest = bytes.as_slice();
+    let names = ActionNames::decode(&mut rest).unwrap();
+    assert_eq!(ActionFrame::decode(&names, &mut rest), Ok(frame.clone()));
+    let mut actions = Actions::new();
+    actions.advance(&frame);
+    assert_eq!(actions.get("é299").value().to_bits(), 0);
+}
+
+#[test]
+fn a_cut_frame_is_truncated_and_consumes_nothing() {
+    let frame = busy_frame();
+    let bytes = bytes_of(&frame);
+    for length in 0..bytes.len() {
+        let mut rest = &bytes[..length];
+        assert_eq!(ActionFrame::decode(frame.names(), &mut rest), Err(DecodeError::Truncated));
+        assert_eq!(rest.len(), length);
+    }
+}
+
+#[test]
+fn damaged_bytes_are_refused_or_are_the_one_encoding_of_some_frame() {
+    let frame = busy_frame();
+    let mut refused = 0;
+    for place in 0..bytes_of(&frame).len() {
+        for byte in 0..=255 {
+            let mut bytes = bytes_of(&frame);
+            bytes[place] = byte;
+            let mut rest = bytes.as_slice();
+            match ActionFrame::decode(frame.names(), &mut rest) {
+                Ok(other) => assert_eq!(bytes_of(&other), bytes[..bytes.len() - rest.len()]),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(refused > 1000);
+    let not_a_number = [1, 0, 0b11_01, 0, 0, 0xc0, 0x7f];
+    assert_eq!(
+        ActionFrame::decode(frame.names(), &mut &not_a_number[..]),
+        Err(DecodeError::Damaged("a value is not finite"))
+    );
+}
+
+#[test]
+fn damaged_names_are_refused() {
+    let decode = |mut bytes: &[u8]| ActionNames::decode(&mut bytes).unwrap_err();
+    assert_eq!(decode(&[2, 0]), DecodeError::Version(2));
+    assert_eq!(decode(&[1, 0xff, 0xff, 0xff, 0x7f]), DecodeError::Truncated);
+    assert_eq!(decode(&[1, 1, 9, b'a']), DecodeError::Truncated);
+    assert!(matches!(decode(&[1, 1, 1, 0xff]), DecodeError::Damaged(_)));
+    assert!(matches!(decode(&[1, 2, 1, b'b', 1, b'a']), DecodeError::Damaged(_)));
+}

@@ -1,0 +1,7 @@
+//! The public behaviour of the resource database.
+
+mod building;
+mod changing;
+mod fixture;
+mod freeing;
+mod threads;
