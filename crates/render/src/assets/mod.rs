@@ -1,0 +1,141 @@
+//! What scenes share: meshes, textures, materials and panoramas on the GPU.
+
+pub(crate) mod material;
+pub(crate) mod mesh;
+pub(crate) mod texture;
+
+use slotmap::{Key, SlotMap};
+use windback_content::{ColorSpace, Image, Material, Mesh};
+use windback_ids::Ref;
+
+use crate::gpu::Gpu;
+use crate::{Error, Renderer, Result};
+use material::GpuMaterial;
+use mesh::GpuMesh;
+use texture::{GpuTexture, Panorama, Textures};
+
+slotmap::new_key_type! {
+    /// Names a mesh of one [`Renderer`]. It names nothing once the mesh is removed.
+    pub struct MeshId;
+    /// Names a texture of one [`Renderer`]. It names nothing once the texture is removed.
+    pub struct TextureId;
+    /// Names a material of one [`Renderer`]. It names nothing once the material is removed.
+    pub struct MaterialId;
+    /// Names a sky's picture in one [`Renderer`]. It names nothing once that is removed.
+    pub struct PanoramaId;
+}
+
+#[derive(Debug)]
+pub(crate) struct Assets {
+    pub(crate) meshes: SlotMap<MeshId, GpuMesh>,
+    /// Rises when a mesh is replaced or removed.
+    pub(crate) meshes_revision: u64,
+    pub(crate) textures: Textures,
+    pub(crate) materials: SlotMap<MaterialId, GpuMaterial>,
+    /// Stands in for a material that has been removed.
+    pub(crate) missing_material: GpuMaterial,
+    pub(crate) panoramas: SlotMap<PanoramaId, Panorama>,
+}
+
+impl Assets {
+    pub(crate) fn new(gpu: &mut Gpu) -> Result<Self> {
+        let white = Image::from_fn(1, 1, ColorSpace::Linear, |_, _| [255; 4]);
+        let missing = Material::default().with_color_texture(Ref::new("missing"));
+        Ok(Self {
+            meshes: SlotMap::default(),
+            meshes_revision: 0,
+            textures: Textures {
+                uploaded: SlotMap::default(),
+                placeholder: GpuTexture::new(gpu, &Image::placeholder())?,
+                white: GpuTexture::new(gpu, &white)?,
+            },
+            materials: SlotMap::default(),
+            missing_material: GpuMaterial::new(gpu, &missing, &mut |_| None)?,
+            panoramas: SlotMap::default(),
+        })
+    }
+}
+
+fn find<'a, K: Key, V>(all: &'a mut SlotMap<K, V>, id: K, kind: &'static str) -> Result<&'a mut V> {
+    all.get_mut(id).ok_or(Error::StaleId { kind })
+}
+
+/// Uploading. `set_*` replaces what an id names, for all that use it. `remove_*` returns whether
+/// the id named anything; the memory is freed at the start of the next frame.
+impl Renderer {
+    /// Uploads a mesh.
+    pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId> {
+        Ok(self.assets.meshes.insert(GpuMesh::new(&mut self.gpu, mesh)?))
+    }
+
+    /// Replaces a mesh.
+    pub fn set_mesh(&mut self, id: MeshId, mesh: &Mesh) -> Result<()> {
+        *find(&mut self.assets.meshes, id, "mesh")? = GpuMesh::new(&mut self.gpu, mesh)?;
+        self.assets.meshes_revision += 1;
+        Ok(())
+    }
+
+    /// Removes a mesh. Objects that still use it are not drawn.
+    pub fn remove_mesh(&mut self, id: MeshId) -> bool {
+        self.assets.meshes_revision += 1;
+        self.assets.meshes.remove(id).is_some()
+    }
+
+    /// Uploads an image, and makes its mipmaps if it has none. One that is too large for the
+    /// device is halved until it fits.
+    pub fn add_texture(&mut self, image: &Image) -> Result<TextureId> {
+        Ok(self.assets.textures.uploaded.insert(GpuTexture::new(&mut self.gpu, image)?))
+    }
+
+    /// Replaces a texture.
+    pub fn set_texture(&mut self, id: TextureId, image: &Image) -> Result<()> {
+        let texture = GpuTexture::new(&mut self.gpu, image)?;
+        *find(&mut self.assets.textures.uploaded, id, "texture")? = texture;
+        Ok(())
+    }
+
+    /// Removes a texture. Materials that still use it show the placeholder.
+    pub fn remove_texture(&mut self, id: TextureId) -> bool {
+        self.assets.textures.uploaded.remove(id).is_some()
+    }
+
+    /// An id that draws as a magenta and black chequerboard, as any missing texture does.
+    pub fn placeholder_texture(&self) -> TextureId {
+        TextureId::null()
+    }
+
+    /// Uploads a material. `resolve` gives the texture for each image that it names; with `None`
+    /// the placeholder is drawn, or for a normal map the mesh's own normals are.
+    pub fn add_material(
+        &mut self,
+        material: &Material,
+        mut resolve: impl FnMut(&Ref<Image>) -> Option<TextureId>,
+    ) -> Result<MaterialId> {
+        Ok(self.assets.materials.insert(GpuMaterial::new(&mut self.gpu, material, &mut resolve)?))
+    }
+
+    /// Changes a material. With the same textures this makes no GPU object, so it can be animated.
+    pub fn set_material(
+        &mut self,
+        id: MaterialId,
+        material: &Material,
+        mut resolve: impl FnMut(&Ref<Image>) -> Option<TextureId>,
+    ) -> Result<()> {
+        find(&mut self.assets.materials, id, "material")?.set(&mut self.gpu, material, &mut resolve)
+    }
+
+    /// Removes a material. Objects that still use it show the placeholder texture.
+    pub fn remove_material(&mut self, id: MaterialId) -> bool {
+        self.assets.materials.remove(id).is_some()
+    }
+
+    /// Uploads an equirectangular picture of a sky, and works out the ambient light that it gives.
+    pub fn add_panorama(&mut self, image: &Image) -> Result<PanoramaId> {
+        Ok(self.assets.panoramas.insert(Panorama::new(&mut self.gpu, image)?))
+    }
+
+    /// Removes a panorama. Skies that still use it show their gradient.
+    pub fn remove_panorama(&mut self, id: PanoramaId) -> bool {
+        self.assets.panoramas.remove(id).is_some()
+    }
+}

@@ -1,0 +1,101 @@
+use std::borrow::Cow;
+
+use half::f16;
+use slotmap::SlotMap;
+use windback_content::{ColorSpace, Image, Level, PixelFormat};
+use windback_math::{Color, Vec4};
+use windback_rhi::{Format, Texture, TextureDesc};
+
+use crate::gpu::Gpu;
+use crate::harmonics::Harmonics;
+use crate::{Owned, Result, TextureId, range};
+
+/// A panorama's ambient light is summed from its first mip with no side longer than this.
+const AMBIENT_MIP_SIZE: u32 = 128;
+
+#[derive(Debug)]
+pub(crate) struct Textures {
+    pub(crate) uploaded: SlotMap<TextureId, GpuTexture>,
+    pub(crate) placeholder: GpuTexture,
+    /// Fills the bindings that a shader does not read.
+    pub(crate) white: GpuTexture,
+}
+
+#[derive(Debug)]
+pub(crate) struct GpuTexture {
+    pub(crate) texture: Owned<Texture>,
+    /// Whether a shader sees values that have been decoded from sRGB.
+    pub(crate) is_srgb: bool,
+    pub(crate) height: u32,
+}
+
+impl GpuTexture {
+    pub(crate) fn new(gpu: &mut Gpu, image: &Image) -> Result<Self> {
+        let image = with_mipmaps(image);
+        let limit = gpu.device.capabilities().max_texture_size;
+        let levels: Vec<_> = levels_within(&image, limit).collect();
+        let (width, height) = levels.first().map_or((0, 0), |level| (level.width, level.height));
+        let is_srgb = image.color_space() == ColorSpace::Srgb;
+        let format = match image.format() {
+            PixelFormat::Rgba8 if is_srgb => Format::Rgba8Srgb,
+            PixelFormat::Rgba8 => Format::Rgba8Unorm,
+            _ => Format::Rgba16Float,
+        };
+        let desc = TextureDesc::new("image", format, width, height).mips(levels.len() as u32);
+        let texture = gpu.create_texture(&desc)?;
+        for (mip, level) in (0..).zip(levels) {
+            let slice = texture.get().slice(mip, 0);
+            if format == Format::Rgba16Float {
+                let half = |pixel: Vec4| pixel.to_array().map(|c| f16::from_f32(c).to_bits());
+                let halves: Vec<_> = linear_pixels(level, is_srgb).map(half).collect();
+                gpu.device.write_texture(slice, bytemuck::cast_slice(&halves))?;
+            } else {
+                gpu.device.write_texture(slice, level.pixels.as_bytes())?;
+            }
+        }
+        Ok(Self { texture, is_srgb, height })
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Panorama {
+    pub(crate) picture: GpuTexture,
+    pub(crate) harmonics: Harmonics,
+}
+
+impl Panorama {
+    pub(crate) fn new(gpu: &mut Gpu, image: &Image) -> Result<Self> {
+        let image = with_mipmaps(image);
+        let picture = GpuTexture::new(gpu, &image)?;
+        let project = |level: Level<'_>| {
+            let pixels: Vec<_> = linear_pixels(level, picture.is_srgb).collect();
+            // A small picture's pixels are too wide to count as points, so each is sampled often.
+            let (columns, rows) = (AMBIENT_MIP_SIZE, AMBIENT_MIP_SIZE / 2);
+            let (across, down) = (columns.div_ceil(level.width), rows.div_ceil(level.height));
+            Harmonics::project(level.width * across, level.height * down, |column, row, _| {
+                pixels[(row / down * level.width + column / across) as usize].truncate()
+            })
+        };
+        let harmonics = levels_within(&image, AMBIENT_MIP_SIZE).next().map(project);
+        Ok(Self { picture, harmonics: harmonics.unwrap_or_default() })
+    }
+}
+
+fn with_mipmaps(image: &Image) -> Cow<'_, Image> {
+    match image.levels().len() {
+        1 => Cow::Owned(image.clone().with_mipmaps()),
+        _ => Cow::Borrowed(image),
+    }
+}
+
+fn levels_within(image: &Image, limit: u32) -> impl Iterator<Item = Level<'_>> {
+    image.levels().skip_while(move |level| level.width.max(level.height) > limit)
+}
+
+/// Values that half floats can hold.
+fn linear_pixels(level: Level<'_>, is_srgb: bool) -> impl Iterator<Item = Vec4> {
+    level.pixels.iter().map(move |[r, g, b, a]| {
+        let color = if is_srgb { Color::srgb(r, g, b) } else { Color::rgb(r, g, b) };
+        color.to_vec3().extend(a).map(|c| range::within(c, 0.0..=f16::MAX.to_f32(), 0.0))
+    })
+}

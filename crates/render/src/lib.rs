@@ -1,0 +1,32 @@
+#![doc = include_str!("../README.md")]
+
+mod assets;
+mod camera;
+mod error;
+mod gpu;
+mod harmonics;
+mod light;
+mod lines;
+mod pipeline;
+mod range;
+mod renderer;
+mod scene;
+mod shader;
+mod sky;
+pub mod stages;
+mod view;
+
+pub use assets::{MaterialId, MeshId, PanoramaId, TextureId};
+pub use camera::{Camera, Projection, ToneCurve};
+pub use error::{Error, Result};
+pub use gpu::Owned;
+pub use light::{DirectionalLight, Light, PointLight, SpotLight};
+pub use lines::{Lines, Pen};
+pub use pipeline::{
+    Draw, Extent, FrameInfo, FrameTexture, Look, Pipeline, Stage, StageContext, Uses,
+};
+pub use renderer::{FrameStats, Renderer, Target};
+pub use scene::{LightId, Object, ObjectId, RenderScene, RenderSets};
+pub use shader::ShaderFile;
+pub use sky::Sky;
+pub use view::{View, Viewpoint};

@@ -1,0 +1,13 @@
+//! The renderer from outside: its work on the recording device, and its pictures on real drivers.
+
+mod bad_input;
+mod cost;
+mod lighting;
+mod lines;
+mod materials;
+mod objects;
+mod picture;
+#[cfg(feature = "reflect")]
+mod reflect;
+mod rig;
+mod stages;

@@ -1,0 +1,59 @@
+// The vertex stage of every pass over objects. Flags choose the streams, so that a plain mesh
+// carries no attribute that it does not use.
+
+#include "objects.wgsl"
+
+struct Vertex {
+    @location(0) object: u32,
+    @location(1) position: vec3f,
+#if NORMALS
+    @location(2) normal: vec3f,
+#end
+#if UVS
+    @location(3) uv: vec2f,
+#end
+#if TANGENTS
+    @location(4) tangent: vec4f,
+#end
+#if COLORS
+    @location(5) color: vec4f,
+#end
+}
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+#if NORMALS
+    // The normal, then the depth in metres along the camera's axis.
+    @location(0) normal_depth: vec4f,
+#end
+#if UVS
+    @location(1) uv: vec2f,
+#end
+#if TANGENTS
+    @location(2) tangent: vec4f,
+#end
+#if COLORS
+    @location(3) color: vec4f,
+#end
+}
+
+@vertex
+fn vs_main(in: Vertex) -> Varyings {
+    let object = load_object(in.object);
+    let position = object_position(object, in.position);
+    var out: Varyings;
+    out.clip = view.clip_from_relative * vec4f(position, 1.0);
+#if NORMALS
+    out.normal_depth = vec4f(object_normal(object, in.normal), dot(position, view.forward));
+#end
+#if UVS
+    out.uv = in.uv;
+#end
+#if TANGENTS
+    out.tangent = vec4f(in.tangent.xyz * object.rows, in.tangent.w * object_handedness(object));
+#end
+#if COLORS
+    out.color = in.color;
+#end
+    return out;
+}
