@@ -1,0 +1,39 @@
+use std::io::Write;
+
+use serde_json::{Value, json};
+use windback::prelude::*;
+
+use crate::file::{self, Kind};
+
+pub(crate) fn inspect(file: &str, as_json: bool) -> Result {
+    let facts = match file::kind(file)? {
+        Kind::Model => of_model(&Model::load(&file::source(), file)?),
+        Kind::Image => {
+            let image = Image::load(&file::source(), file)?;
+            json!({ "width": image.width(), "height": image.height(), "mean": image.mean() })
+        }
+        Kind::Scene | Kind::InputMap => {
+            return Err(Error::msg(format_args!(
+                "{file}: only models and images can be inspected; try windback check"
+            )));
+        }
+    };
+    let text = match facts.as_object().filter(|_| !as_json) {
+        Some(fields) => fields.iter().map(|(name, value)| format!("{name:10} {value}\n")).collect(),
+        None => format!("{facts:#}\n"),
+    };
+    Ok(std::io::stdout().write_all(text.as_bytes())?)
+}
+
+fn of_model(model: &Model) -> Value {
+    // Through text, so that 0.1 is not widened to 0.10000000149011612.
+    let corner =
+        |point: Vec3| point.to_array().map(|number| number.to_string().parse::<f64>().ok());
+    json!({
+        "triangles": model.triangle_count(),
+        "area": model.area(),
+        "bounds": { "min": corner(model.bounds().min), "max": corner(model.bounds().max) },
+        "textures": model.texture_count(),
+        "warnings": model.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,38 @@
+#![doc = include_str!("../README.md")]
+
+// So that the derive can name this crate from within it.
+extern crate self as windback;
+
+pub mod content;
+mod fly;
+#[cfg(feature = "log")]
+mod log;
+#[cfg(feature = "physics")]
+pub mod physics;
+pub mod prelude;
+#[cfg(feature = "render")]
+pub mod render;
+#[cfg(any(feature = "render", feature = "window"))]
+mod size;
+#[cfg(feature = "spatial")]
+pub mod spatial;
+mod standard;
+#[cfg(feature = "window")]
+pub mod window;
+
+pub use fly::{FlyCamera, FlyCameraPlugin};
+#[cfg(feature = "log")]
+pub use log::LogPlugin;
+pub use standard::Standard;
+#[cfg(feature = "render")]
+pub use windback_rhi as rhi;
+pub use {
+    windback_ecs as ecs, windback_input as input, windback_math as math,
+    windback_resources as resources, windback_runtime as runtime, windback_scene as scene,
+    windback_signals as signals,
+};
+
+/// A type's fields as data, and values to and from RON and JSON.
+pub mod reflect {
+    pub use windback_reflect::{ReflectThroughEngine as Reflect, *};
+}

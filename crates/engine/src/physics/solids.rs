@@ -1,0 +1,95 @@
+//! What a node's `Shape` collides as.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+
+use windback_physics::{Error, Shape as Solid};
+
+use crate::content::{HeightField, Model, Shape};
+use crate::ecs::{Entity, World};
+use crate::math::{Primitive, Vec3};
+use crate::reflect::Reflect;
+use crate::resources::{Ref, Resources};
+
+/// Makes the `Mesh` shape beside it collide as its convex hull, which is quicker, and solid all
+/// through. A dynamic body, and each part of one, is a hull without it.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hull;
+
+pub(super) const NO_SHAPE: &str = "a Collider needs a Shape beside it";
+
+/// The solids made from models, so that the nodes which show one model share one.
+#[derive(Clone, Default)]
+pub(super) struct Solids {
+    /// By the model's name, and whether it is a hull. Each lasts as long as its model.
+    made: BTreeMap<(Box<str>, bool), (Weak<Model>, Solid)>,
+}
+
+impl Solids {
+    /// An entity's own solid. If it `needs_volume`, a model gives its hull.
+    pub(super) fn of(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        scale: Vec3,
+        needs_volume: bool,
+    ) -> Result<Solid, String> {
+        match world.get::<Shape>(entity).ok_or(NO_SHAPE)? {
+            Shape::Mesh { source } => {
+                let resources = world.singleton().ok_or("this world has no Resources")?;
+                let solid =
+                    self.of_model(resources, source, needs_volume || world.has::<Hull>(entity));
+                solid?.scaled(scale).map_err(refusal)
+            }
+            simple => simple.primitive().map_or(Err(NO_SHAPE.into()), |it| of_primitive(it, scale)),
+        }
+    }
+
+    pub(super) fn forget_unused(&mut self) {
+        self.made.retain(|_, (model, _)| model.strong_count() > 0);
+    }
+
+    fn of_model(
+        &mut self,
+        resources: &Resources,
+        source: &Ref<Model>,
+        is_hull: bool,
+    ) -> Result<Solid, String> {
+        let model = resources.get(source).map_err(|error| error.to_string())?;
+        let (key, made_from) = ((source.name().into(), is_hull), Arc::downgrade(&model));
+        if let Some((_, solid)) = self.made.get(&key).filter(|(old, _)| old.ptr_eq(&made_from)) {
+            return Ok(solid.clone());
+        }
+        let solid = if is_hull {
+            let corners = model.parts.iter().flat_map(|part| part.mesh.triangles()).flatten();
+            Solid::convex_hull(&corners.collect::<Vec<_>>())
+        } else if let Ok(field) = resources.get(&source.cast::<HeightField>()) {
+            let (columns, rows) = (field.columns() as usize, field.rows() as usize);
+            Solid::height_field(columns, rows, field.heights(), field.cell())
+        } else {
+            triangles(&model)
+        };
+        let solid = solid.map_err(refusal)?;
+        self.made.insert(key, (made_from, solid.clone()));
+        Ok(solid)
+    }
+}
+
+pub(super) fn of_primitive(primitive: Primitive, scale: Vec3) -> Result<Solid, String> {
+    Solid::new(primitive, scale).map_err(refusal)
+}
+
+pub(super) fn refusal(error: Error) -> String {
+    format!("its Shape cannot collide: {error}")
+}
+
+fn triangles(model: &Model) -> Result<Solid, Error> {
+    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+    for mesh in model.parts.iter().map(|part| &part.mesh) {
+        let first = vertices.len() as u32;
+        vertices.extend_from_slice(mesh.positions());
+        let (triangles, _) = mesh.indices().as_chunks::<3>();
+        indices.extend(triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+    }
+    Solid::mesh(vertices, indices)
+}

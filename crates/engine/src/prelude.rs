@@ -1,0 +1,34 @@
+//! What most games use. A game's own item of the same name hides one of these.
+
+pub use crate::content::{ContentPlugin, Image, Material, Mesh, Model, Shape};
+pub use crate::ecs::{
+    Added, Changed, Commands, Entity, Mut, Query, Single, SingleMut, With, Without, World,
+};
+pub use crate::input::{Actions, Binding, Key, MouseButton};
+pub use crate::math::{
+    Aabb, Color, EulerRot, Quat, Ray, Rng, Sphere, Transform, Vec2, Vec3, scalar,
+};
+#[cfg(feature = "physics")]
+pub use crate::physics::{
+    Body, BodyKind, COLLISION_ENDED, COLLISION_STARTED, Character, Collider, Contact, Filter, Hull,
+    JOINT_BROKEN, Joins, Joint, JointKind, Physics, PhysicsPlugin, PhysicsSettings, PointGravity,
+    SENSOR_ENTERED, SENSOR_LEFT,
+};
+pub use crate::reflect::Reflect;
+#[cfg(feature = "render")]
+pub use crate::render::{
+    Camera, DebugDraw, DirectionalLight, Lines, Pen, PointLight, RenderPlugin, Renderer, Sky,
+    SpotLight,
+};
+pub use crate::resources::{File, Ref, Resources};
+pub use crate::runtime::{App, Game, GameContext, Plugin, Time, stage};
+pub use crate::scene::{
+    Aspect, Aspects, Context, Error, Inactive, Interface, Node, Result, Simulation, Transforms,
+    Tree, WorldTransform,
+};
+pub use crate::signals::Signal;
+#[cfg(feature = "spatial")]
+pub use crate::spatial::{Bounds, Convex, NodeHit, Spatial, SpatialContext, SpatialWorld};
+#[cfg(feature = "window")]
+pub use crate::window::WindowPlugin;
+pub use crate::{FlyCamera, Standard};

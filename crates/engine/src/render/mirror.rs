@@ -1,0 +1,199 @@
+//! Keeps the render scene like one world, at a cost that follows what changes.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use windback_render::{
+    DirectionalLight, Light, LightId, Object, ObjectId, PointLight, RenderScene, RenderSets,
+    SpotLight,
+};
+
+use super::Renderer;
+use super::uploads::{Upload, Uploader};
+use crate::content::Shape;
+use crate::ecs::{Added, ChangeTick, Changed, Entity, Or, With, Without, World};
+use crate::math::{Affine3A, Vec3};
+use crate::runtime::Time;
+use crate::scene::{Inactive, Simulation, Tree, WorldTransform};
+
+/// A world, and how its poses are drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub(super) world: &'a World,
+    simulation: Option<&'a Simulation>,
+}
+
+impl<'a> Source<'a> {
+    pub(super) fn shown(world: &'a World) -> Self {
+        Self { world, simulation: None }
+    }
+
+    pub(super) fn simulated(simulation: &'a Simulation) -> Self {
+        Self { world: simulation, simulation: Some(simulation) }
+    }
+
+    #[inline]
+    pub(super) fn pose(self, place: &WorldTransform) -> Affine3A {
+        self.simulation.map_or(*place.affine(), |simulation| simulation.drawn(place))
+    }
+}
+
+pub(super) fn track_removals(world: &mut World) {
+    world.track_removals::<Shape>();
+    world.track_removals::<Renderer>();
+    world.track_removals::<Inactive>();
+    world.track_removals::<DirectionalLight>();
+    world.track_removals::<PointLight>();
+    world.track_removals::<SpotLight>();
+}
+
+struct Drawn {
+    entity: Entity,
+    objects: Vec<ObjectId>,
+    /// From the shared mesh to the entity's shape.
+    stretch: Vec3,
+    /// Keeps the mesh and the material on the GPU.
+    _uploads: [Option<Rc<Upload>>; 2],
+}
+
+fn stretched(mut pose: Affine3A, stretch: Vec3) -> Affine3A {
+    (0..3).for_each(|axis| *pose.matrix3.col_mut(axis) *= stretch[axis]);
+    pose
+}
+
+#[derive(Default)]
+pub(super) struct Mirror {
+    /// By the entity's index.
+    drawn: Vec<Option<Drawn>>,
+    lights: HashMap<(Entity, TypeId), LightId>,
+    /// The world's change tick at the last update.
+    seen: ChangeTick,
+    /// The same for the last update before the latest step. What has moved since then may be
+    /// between two places, and so changes from frame to frame.
+    seen_before_step: ChangeTick,
+    steps: u64,
+    restores: u64,
+}
+
+impl Mirror {
+    pub(super) fn clear(&mut self, scene: &mut RenderScene) {
+        let Self { drawn, lights, .. } = std::mem::take(self);
+        drawn
+            .into_iter()
+            .flatten()
+            .flat_map(|drawn| drawn.objects)
+            .for_each(|object| _ = scene.remove_object(object));
+        lights.into_values().for_each(|light| _ = scene.remove_light(light));
+    }
+
+    pub(super) fn update(
+        &mut self,
+        source: Source<'_>,
+        scene: &mut RenderScene,
+        uploader: &mut Uploader<'_>,
+    ) {
+        let world = source.world;
+        if world.restore_count() != self.restores {
+            self.clear(scene);
+            self.restores = world.restore_count();
+        }
+        let since = std::mem::replace(&mut self.seen, world.change_tick());
+        let moved_since = self.seen_before_step;
+        let steps = world.singleton::<Time>().map_or(0, |time| time.steps);
+        if std::mem::replace(&mut self.steps, steps) != steps {
+            self.seen_before_step = since;
+        }
+
+        type Redrawn =
+            Or<(Changed<Shape>, Changed<Renderer>, Added<Inactive>, Added<WorldTransform>)>;
+        let lost =
+            world.removed_since::<Shape>(since).chain(world.removed_since::<Renderer>(since));
+        let changed =
+            world.read_filtered::<Entity, (Redrawn, With<Renderer>)>().since(since).iter();
+        for entity in lost.chain(world.removed_since::<Inactive>(since)).chain(changed) {
+            self.redraw(source, entity, scene, uploader);
+        }
+        let moved = world
+            .read_filtered::<(Entity, &WorldTransform), (Changed<WorldTransform>, With<Renderer>)>(
+            );
+        moved.since(moved_since).for_each(|(entity, place)| {
+            if let Some(Some(drawn)) = self.drawn.get(entity.index() as usize) {
+                let pose = stretched(source.pose(place), drawn.stretch);
+                drawn.objects.iter().for_each(|&object| _ = scene.set_transform(object, pose));
+            }
+        });
+
+        self.update_lights::<DirectionalLight>(source, scene, since, moved_since);
+        self.update_lights::<PointLight>(source, scene, since, moved_since);
+        self.update_lights::<SpotLight>(source, scene, since, moved_since);
+    }
+
+    fn redraw(
+        &mut self,
+        source: Source<'_>,
+        entity: Entity,
+        scene: &mut RenderScene,
+        uploader: &mut Uploader<'_>,
+    ) {
+        let index = entity.index() as usize;
+        self.drawn.resize_with(self.drawn.len().max(index + 1), || None);
+        // The slot may have gone to a newer entity, which a dead one must not undraw.
+        let old = self.drawn[index]
+            .take_if(|drawn| drawn.entity == entity || source.world.contains(entity));
+        old.into_iter()
+            .flat_map(|old| old.objects)
+            .for_each(|object| _ = scene.remove_object(object));
+
+        let parts =
+            source.world.read_filtered::<(&Shape, &Renderer, &WorldTransform), Without<Inactive>>();
+        let Some((shape, renderer, place)) = parts.get(entity) else { return };
+        let mut sets = match (renderer.visible, renderer.shadows) {
+            (true, true) => RenderSets::MAIN | RenderSets::SHADOW_CASTERS,
+            (true, false) => RenderSets::MAIN,
+            (false, _) => RenderSets::NONE,
+        };
+        for name in &renderer.sets {
+            match scene.render_set(name) {
+                Ok(set) => sets = sets | set,
+                Err(error) => tracing::error!("{}: {error}", source.world.path_of(entity)),
+            }
+        }
+        let (model, stretch) = uploader.shape(shape);
+        let material = renderer.material.as_ref().map(|material| uploader.material(Some(material)));
+        let chosen = material.as_ref().and_then(|material| material.materials.first().copied());
+        let pose = stretched(source.pose(place), stretch);
+        let objects = model
+            .parts
+            .iter()
+            .map(|&(mesh, own)| Object::new(mesh, chosen.unwrap_or(own), pose).with_sets(sets));
+        let objects = objects.map(|object| scene.add_object(object)).collect();
+        self.drawn[index] =
+            Some(Drawn { entity, objects, stretch, _uploads: [Some(model), material] });
+    }
+
+    fn update_lights<L: Into<Light> + Clone + Send + Sync + 'static>(
+        &mut self,
+        source: Source<'_>,
+        scene: &mut RenderScene,
+        since: ChangeTick,
+        moved_since: ChangeTick,
+    ) {
+        let world = source.world;
+        let lost = world.removed_since::<L>(since).chain(world.removed_since::<Inactive>(since));
+        let changed = world.read_filtered::<Entity, (Or<(Changed<L>, Changed<WorldTransform>, Added<Inactive>)>, With<L>)>();
+        let shining = world.read_filtered::<(&L, Option<&WorldTransform>), Without<Inactive>>();
+        for entity in lost.chain(changed.since(moved_since).iter()) {
+            let key = (entity, TypeId::of::<L>());
+            let Some((light, place)) = shining.get(entity) else {
+                self.lights.remove(&key).map(|light| scene.remove_light(light));
+                continue;
+            };
+            let pose = place.map_or(Affine3A::IDENTITY, |place| source.pose(place));
+            match self.lights.get(&key) {
+                Some(&id) => _ = scene.set_light(id, light.clone(), pose),
+                None => _ = self.lights.insert(key, scene.add_light(light.clone(), pose)),
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+
+use crate::FlyCameraPlugin;
+use crate::content::{ContentPlugin, FolderSource};
+use crate::runtime::App;
+
+/// What the engine adds to [`App`].
+pub trait Standard: sealed::App {
+    /// An app with every standard plugin that the crate's features include.
+    fn standard() -> Self;
+
+    /// Reads scenes, input maps, models and images from this folder, in place of the
+    /// [one that is looked for](ContentPlugin::default).
+    fn assets(&mut self, folder: impl Into<PathBuf>) -> &mut Self;
+}
+
+mod sealed {
+    pub trait App {}
+    impl App for crate::runtime::App {}
+}
+
+impl Standard for App {
+    fn standard() -> Self {
+        let mut app = Self::new();
+        #[cfg(feature = "log")]
+        app.plugin(crate::LogPlugin::default());
+        app.plugin(ContentPlugin::default()).plugin(FlyCameraPlugin::default());
+        #[cfg(feature = "physics")]
+        app.plugin(crate::physics::PhysicsPlugin::default());
+        #[cfg(feature = "spatial")]
+        app.plugin(crate::spatial::SpatialPlugin::default());
+        #[cfg(feature = "window")]
+        app.plugin(crate::window::WindowPlugin::default());
+        #[cfg(feature = "render")]
+        app.plugin(crate::render::LinesPlugin::default())
+            .plugin(crate::render::RenderPlugin::default());
+        #[cfg(all(feature = "physics", feature = "render"))]
+        app.plugin(crate::render::PhysicsOverlayPlugin::default());
+
+        // So that scenes still load when the plugin that gives these a meaning is left out.
+        let physical = [
+            "Body",
+            "Character",
+            "Collider",
+            "Hull",
+            "Joint",
+            "Joins",
+            "PhysicsSettings",
+            "PointGravity",
+            "joint_broken",
+            "sensor_entered",
+            "sensor_left",
+            "collision_started",
+            "collision_ended",
+        ];
+        let visible = ["Camera", "DirectionalLight", "PointLight", "Renderer", "Sky", "SpotLight"];
+        app.types(move |types| {
+            physical
+                .into_iter()
+                .chain(visible)
+                .chain(["Bounds"])
+                .fold(types, |types, name| types.ignore(name))
+        });
+        app
+    }
+
+    fn assets(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
+        self.plugin(ContentPlugin::new(FolderSource::new(folder)))
+    }
+}

@@ -1,0 +1,10 @@
+//! The standard plugins, from scene text to motion and pictures.
+
+mod characters;
+mod colliders;
+mod fixture;
+mod joints;
+mod lines;
+mod motion;
+mod pictures;
+mod spatial;

@@ -1,0 +1,37 @@
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+/// How one run of a game goes, after its flags have been read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The path of the scene that it starts with.
+    pub scene: Option<String>,
+    /// Seeds the simulation's random numbers.
+    pub seed: u64,
+    /// Ticks in a second.
+    pub tick_rate: NonZeroU32,
+    /// The run ends after this many ticks.
+    pub tick_limit: Option<u64>,
+    /// Threads to work on; zero is one for each processor.
+    pub threads: usize,
+    /// Whether to open no window, and run one tick a frame as fast as it goes.
+    pub headless: bool,
+    /// Where to write the [`Report`](crate::Report); `-` is standard output.
+    pub report: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let tick_rate = const { NonZeroU32::new(60).unwrap() };
+        Self {
+            scene: None,
+            seed: 0,
+            tick_rate,
+            tick_limit: None,
+            threads: 0,
+            headless: false,
+            report: None,
+        }
+    }
+}

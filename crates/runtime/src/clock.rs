@@ -1,0 +1,57 @@
+//! Turns the time that has passed into whole ticks.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+/// How far a world has come. The simulation's counts ticks, and the presentation's drawn frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Time {
+    /// How many steps have begun, so one during the first.
+    pub steps: u64,
+    /// The length of this step, in seconds.
+    pub dt: f32,
+    /// Seconds from the start to the end of this step.
+    pub elapsed: f64,
+}
+
+const NANOS: u64 = 1_000_000_000;
+
+/// A frame that takes longer than this, as after a pause in a debugger, counts as this long. Without
+/// a bound, a game too slow for its tick rate would fall further behind in each frame.
+pub(crate) const LONGEST_FRAME: Duration = Duration::from_millis(250);
+
+/// Counts in billionths of a tick, so that no rate drifts by rounding.
+pub(crate) struct Clock {
+    rate: NonZeroU32,
+    owed: u64,
+}
+
+impl Clock {
+    pub(crate) fn new(rate: NonZeroU32) -> Self {
+        Self { rate, owed: 0 }
+    }
+
+    /// Seconds in a tick.
+    pub(crate) fn step(&self) -> f64 {
+        1.0 / f64::from(self.rate.get())
+    }
+
+    /// How many ticks are due.
+    pub(crate) fn advance(&mut self, elapsed: Duration) -> u64 {
+        let owed =
+            self.owed + elapsed.min(LONGEST_FRAME).as_nanos() as u64 * u64::from(self.rate.get());
+        self.owed = owed % NANOS;
+        owed / NANOS
+    }
+
+    /// How much of the next tick has passed, from zero to one.
+    pub(crate) fn blend(&self) -> f32 {
+        (self.owed as f64 / NANOS as f64) as f32
+    }
+
+    /// The simulation's time during or after a tick.
+    pub(crate) fn time(&self, steps: u64) -> Time {
+        Time { steps, dt: self.step() as f32, elapsed: steps as f64 / f64::from(self.rate.get()) }
+    }
+}

@@ -1,0 +1,82 @@
+//! What the runtime adds to an aspect's context.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use windback_input::{Action, Actions};
+use windback_math::Rng;
+use windback_reflect::{Reflect, unknown_name};
+use windback_scene::{Context, SceneError};
+
+use crate::{Exit, Outbox, Time};
+
+/// The names of the unknown actions that have been warned of.
+#[derive(Default)]
+pub(crate) struct Warned(Mutex<HashSet<String>>);
+
+/// Time, input and chance, for the hooks of aspects. In `update` each is the presentation's own.
+pub trait GameContext: sealed::Context {
+    /// The length of this tick, or of this frame, in seconds.
+    fn dt(&self) -> f32;
+
+    /// How far the world has come.
+    fn time(&self) -> Time;
+
+    /// An action of the input map. An unknown name is idle, and is warned of once.
+    fn action(&self, name: &str) -> Action;
+
+    /// The world's random numbers.
+    fn rng(&mut self) -> Result<&mut Rng, SceneError>;
+
+    /// From `update`, sends a command to the next tick, as [`Outbox::send`] does.
+    fn send(&mut self, command: &dyn Reflect) -> Result<(), SceneError>;
+
+    /// Ends the run after this tick or frame.
+    fn exit(&mut self);
+}
+
+mod sealed {
+    pub trait Context {}
+    impl Context for windback_scene::Context<'_> {}
+}
+
+impl GameContext for Context<'_> {
+    #[inline]
+    fn dt(&self) -> f32 {
+        self.time().dt
+    }
+
+    #[inline]
+    fn time(&self) -> Time {
+        self.world().singleton().copied().unwrap_or_default()
+    }
+
+    fn action(&self, name: &str) -> Action {
+        let Some(actions) = self.world().singleton::<Actions>() else { return Action::default() };
+        let action = actions.get(name);
+        if !action.is_known()
+            && let Some(Ok(mut warned)) =
+                self.world().singleton::<Warned>().map(|warned| warned.0.lock())
+            && !warned.contains(name)
+        {
+            warned.insert(name.to_owned());
+            tracing::warn!(
+                "{}",
+                unknown_name(name, "an action", actions.iter().map(|(name, _)| name))
+            );
+        }
+        action
+    }
+
+    fn rng(&mut self) -> Result<&mut Rng, SceneError> {
+        self.singleton_mut()
+    }
+
+    fn send(&mut self, command: &dyn Reflect) -> Result<(), SceneError> {
+        self.singleton_mut::<Outbox>().map(|outbox| outbox.send(command))
+    }
+
+    fn exit(&mut self) {
+        self.world_mut().insert_singleton(Exit);
+    }
+}

@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+
+mod app;
+mod atomic;
+mod clock;
+mod flags;
+mod game;
+mod hooks;
+mod input;
+mod json;
+mod plugin;
+mod replay;
+mod report;
+mod schema;
+pub mod stage;
+
+pub use app::{App, LoadedFile, Settings};
+pub use atomic::write_atomically;
+pub use clock::Time;
+pub use flags::{Flag, Flags, UsageError};
+pub use game::{Exit, Game};
+pub use hooks::GameContext;
+pub use input::{InputFrame, Outbox};
+pub use plugin::Plugin;
+pub use replay::{ReplayPlugin, SIMULATION_VERSION};
+pub use report::Report;
+pub use windback_scene::{Error, Result};

@@ -1,0 +1,17 @@
+//! The stages that a game runs, in order. Signals are delivered and nodes destroyed at the end of each.
+
+use windback_ecs::Stage;
+
+/// Once, in the simulation, when the scene has been spawned and before its aspects start.
+pub const STARTUP: Stage = Stage::new("startup");
+/// Each tick, in the simulation, after the aspects' `fixed_update`.
+pub const FIXED_UPDATE: Stage = Stage::new("fixed update");
+/// Each tick, in the simulation, with world transforms up to date.
+pub const PHYSICS: Stage = Stage::new("physics");
+/// Each tick, in the simulation, when bodies have moved.
+pub const LATE_FIXED_UPDATE: Stage = Stage::new("late fixed update");
+/// Each drawn frame, in the presentation, after the aspects' `update`. Queries here see presentation
+/// entities; the simulation is the singleton [`Simulation`](windback_scene::Simulation).
+pub const UPDATE: Stage = Stage::new("update");
+/// Each drawn frame, in the presentation, just before it is drawn.
+pub const LATE_UPDATE: Stage = Stage::new("late update");

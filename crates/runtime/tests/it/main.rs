@@ -1,0 +1,6 @@
+//! A small game, driven frame by frame.
+
+mod app;
+mod fixture;
+mod frames;
+mod replays;

@@ -1,0 +1,125 @@
+use std::any::TypeId;
+
+use windback_ecs::{Component, Entity, World};
+use windback_signals::Signal;
+
+use crate::error::short_name;
+use crate::simulation::{home, unreadable, unwritable};
+use crate::{Aspects, SceneError, Simulation, Tree};
+
+/// What a hook is given: its node, and the world.
+///
+/// In `update`, the world is the presentation's. Reads of the simulation's entities and singletons
+/// pass through to it, and writes to them are a [`SceneError::Breach`].
+pub struct Context<'w> {
+    world: &'w mut World,
+    node: Entity,
+    /// Set by a hook that a type has not written, so that its other instances can be skipped.
+    pub(super) without_hook: Option<TypeId>,
+}
+
+impl<'w> Context<'w> {
+    #[inline]
+    pub(super) fn new(world: &'w mut World, node: Entity) -> Self {
+        Self { world, node, without_hook: None }
+    }
+
+    /// The node that the aspect is on.
+    #[inline]
+    pub fn node(&self) -> Entity {
+        self.node
+    }
+
+    /// The world that the hook may change.
+    #[inline]
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
+    /// The world that the hook may change, with all of [`Tree`], [`Transforms`](crate::Transforms)
+    /// and [`Aspects`].
+    #[inline]
+    pub fn world_mut(&mut self) -> &mut World {
+        self.world
+    }
+
+    /// The simulated world, from any hook.
+    pub fn simulation(&self) -> &World {
+        self.world.singleton::<Simulation>().map_or(self.world, |simulation| simulation)
+    }
+
+    /// A component of this node.
+    #[inline]
+    pub fn get<T: Component>(&self) -> Result<&T, SceneError> {
+        self.get_at(self.node)
+    }
+
+    /// A component of this node, to change.
+    #[inline]
+    pub fn get_mut<T: Component>(&mut self) -> Result<&mut T, SceneError> {
+        self.get_mut_at(self.node)
+    }
+
+    /// A component of any entity.
+    #[inline]
+    pub fn get_at<T: Component>(&self, entity: Entity) -> Result<&T, SceneError> {
+        home(self.world, entity)
+            .get(entity)
+            .ok_or_else(|| unreadable(self.world, entity, short_name::<T>()))
+    }
+
+    /// A component of any entity, to change.
+    #[inline]
+    pub fn get_mut_at<T: Component>(&mut self, entity: Entity) -> Result<&mut T, SceneError> {
+        if !self.world.has::<T>(entity) {
+            return Err(unwritable(self.world, entity, short_name::<T>()));
+        }
+        self.world.get_mut(entity).ok_or(SceneError::Gone(entity))
+    }
+
+    /// The world's one `T`.
+    pub fn singleton<T: Component>(&self) -> Result<&T, SceneError> {
+        let found = self.world.singleton().or_else(|| self.simulation().singleton());
+        found.ok_or_else(|| SceneError::MissingSingleton(short_name::<T>()))
+    }
+
+    /// The world's one `T`, to change.
+    pub fn singleton_mut<T: Component>(&mut self) -> Result<&mut T, SceneError> {
+        self.singleton::<T>()?;
+        self.world.singleton_mut().ok_or_else(|| SceneError::Breach(short_name::<T>().to_owned()))
+    }
+
+    /// The node above this one.
+    pub fn parent(&self) -> Option<Entity> {
+        home(self.world, self.node).parent(self.node)
+    }
+
+    /// The nodes directly below this one.
+    pub fn children(&self) -> &[Entity] {
+        home(self.world, self.node).children(self.node)
+    }
+
+    /// Follows a path from this node, as [`Tree::find_path`] does. In `update`, one that starts with
+    /// `/` may lead into either world.
+    pub fn find(&self, path: &str) -> Result<Entity, SceneError> {
+        home(self.world, self.node).find_path(Some(self.node), path).or_else(|error| {
+            let worlds =
+                [self.simulation(), self.world].into_iter().filter(|_| path.starts_with('/'));
+            worlds.filter_map(|world| world.find_path(None, path).ok()).next().ok_or(error)
+        })
+    }
+
+    /// Emits a signal from this node. Its handlers run at the end of the stage.
+    pub fn emit<T: Send + Sync + 'static>(
+        &mut self,
+        signal: Signal<T>,
+        value: T,
+    ) -> Result<(), SceneError> {
+        self.world.emit(self.node, signal, value)
+    }
+
+    /// Destroys this node at the end of the stage.
+    pub fn destroy(&mut self) -> Result<(), SceneError> {
+        self.world.destroy(self.node)
+    }
+}

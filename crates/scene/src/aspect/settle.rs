@@ -1,0 +1,84 @@
+//! The end of a stage: what hooks and systems have asked for takes effect.
+
+use std::mem::take;
+
+use windback_ecs::{Entity, World};
+use windback_signals::Signals;
+
+use super::{find_handler, report};
+use crate::state::state;
+use crate::tree::edit;
+use crate::{Error, Tree, Types};
+
+/// Hooks that go on asking for more, such as a `start` that spawns its own kind, are cut off here.
+/// What is left waits for the next stage.
+const MAX_ROUNDS: usize = 1000;
+
+pub(super) fn settle(world: &mut World) {
+    edit::repair(world);
+    for _ in 0..MAX_ROUNDS {
+        if is_settled(world) {
+            return;
+        }
+        let types = Types::of(world);
+        for node in take(&mut state(world).unsettled) {
+            types.aspects_of(world, node).for_each(|hooks| (hooks.reconcile)(world, node));
+        }
+        deliver_signals(world, &types);
+        for (node, slot) in take(&mut state(world).leaving) {
+            types.hooks_of(slot).into_iter().for_each(|hooks| (hooks.detach)(world, node));
+        }
+        for entity in take(&mut state(world).doomed) {
+            destroy(world, &types, entity);
+        }
+        edit::repair(world);
+    }
+    let state = state(world);
+    let culprit = state.unsettled.first().or(state.doomed.first()).copied().unwrap_or_default();
+    let error = Error::msg(format_args!(
+        "hooks are still starting and destroying nodes after {MAX_ROUNDS} rounds"
+    ));
+    report(world, culprit, "settling".into(), error);
+}
+
+fn is_settled(world: &mut World) -> bool {
+    let state = state(world);
+    state.unsettled.is_empty()
+        && state.leaving.is_empty()
+        && state.doomed.is_empty()
+        && world
+            .singleton::<Signals<Entity>>()
+            .is_none_or(|signals| signals.pending().next().is_none())
+}
+
+fn deliver_signals(world: &mut World, types: &Types) {
+    while let Some(next) = world.singleton_mut::<Signals<Entity>>().and_then(Signals::pop) {
+        match next {
+            Ok(delivery) => {
+                if let Ok(Some((_, handler))) = find_handler(types, delivery.handler()) {
+                    (handler.call)(world, *delivery.to(), delivery.payload());
+                }
+            }
+            Err(cascade) => report(
+                world,
+                cascade.from,
+                format!("the signal {:?}", cascade.signal),
+                cascade.into(),
+            ),
+        }
+    }
+}
+
+/// Children are detached before their parents, and nothing is despawned until all are.
+fn destroy(world: &mut World, types: &Types, root: Entity) {
+    let family = |world: &World| {
+        std::iter::once(root).chain(world.descendants(Some(root))).collect::<Vec<_>>()
+    };
+    for node in family(world).into_iter().rev() {
+        types.aspects_of(world, node).rev().for_each(|hooks| (hooks.detach)(world, node));
+    }
+    // A detach hook may have moved nodes in or out.
+    let doomed = family(world);
+    edit::unlink(world, root);
+    doomed.into_iter().rev().for_each(|node| edit::despawn(world, node));
+}

@@ -1,0 +1,8 @@
+//! The tree, transforms, aspects and scene files, on plain worlds.
+
+mod aspects;
+mod files;
+mod fixture;
+mod presentation;
+mod transforms;
+mod tree;
