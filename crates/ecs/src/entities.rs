@@ -4,6 +4,8 @@ use std::num::NonZeroU32;
 
 use windback_ids::Entity;
 
+use crate::OutlineError;
+
 /// The entity has been despawned, or was never in this world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("entity {entity} does not exist: it was despawned, or belongs to another world")]
@@ -132,6 +134,49 @@ impl Entities {
         } else {
             self.retired += 1;
         }
+    }
+}
+
+impl Entities {
+    /// The next ids of the vacant slots, last first, and the retired slots.
+    pub(crate) fn unused(&self) -> (Vec<Entity>, Vec<u32>) {
+        let vacant = self.free.iter().map(|&index| self.slots[index as usize].next_entity(index));
+        let retired = (0..)
+            .zip(&self.slots)
+            .filter(|(_, slot)| slot.generation == 0 && slot.row.is_multiple_of(GENERATIONS));
+        (vacant.collect(), retired.map(|(index, _)| index).collect())
+    }
+
+    pub(crate) fn from_ids(
+        living: impl ExactSizeIterator<Item = (Entity, Location)>,
+        vacant: &[Entity],
+        retired: &[u32],
+    ) -> Result<Self, OutlineError> {
+        let mut slots = vec![None; living.len() + vacant.len() + retired.len()];
+        let mut fill = |index: u32, slot| match slots.get_mut(index as usize) {
+            Some(place @ None) => {
+                *place = Some(slot);
+                Ok(())
+            }
+            _ => Err(OutlineError::Slot(index)),
+        };
+        let empty = |row| Slot { generation: 0, table: 0, row };
+        let living = living.map(|(entity, at)| (entity, Slot::new(entity.generation(), at)));
+        for (entity, slot) in
+            living.chain(vacant.iter().map(|&it| (it, empty(it.generation().get()))))
+        {
+            if entity.generation().get() >= GENERATIONS {
+                return Err(OutlineError::Generation(entity));
+            }
+            fill(entity.index(), slot)?;
+        }
+        retired.iter().try_for_each(|&index| fill(index, empty(GENERATIONS)))?;
+        Ok(Self {
+            slots: slots.into_iter().flatten().collect(),
+            free: vacant.iter().map(|entity| entity.index()).collect(),
+            retired: retired.len(),
+            ..Self::default()
+        })
     }
 }
 

@@ -7,6 +7,7 @@ mod access;
 mod commands;
 mod entities;
 mod filter;
+mod outline;
 mod schedule;
 #[expect(unsafe_code, reason = "columns erase their types, and queries split borrows of them")]
 mod storage;
@@ -18,6 +19,7 @@ mod world;
 pub use commands::{CommandBuffer, Commands, Spawner};
 pub use entities::NoSuchEntity;
 pub use filter::{Added, Changed, Filter, Or, With, Without};
+pub use outline::{Archetype, ComponentType, Outline, OutlineError};
 pub use schedule::{Failure, Schedule, Stage, StageError, SystemError, SystemOrder};
 pub use storage::Bundle;
 pub use storage::borrow::{

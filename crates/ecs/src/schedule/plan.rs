@@ -25,6 +25,19 @@ impl Hash for SystemKey {
     }
 }
 
+impl super::Schedule {
+    /// Each system's key, with a name for it that another build of the program gives it too.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (String, SystemKey)> {
+        self.stages.iter().flat_map(|super::StageSystems { stage, entries, .. }| {
+            entries.iter().enumerate().map(move |(index, &Entry { id, name, .. })| {
+                let repeat = entries[..index].iter().filter(|entry| entry.id == id).count();
+                let namesakes = entries[..index].iter().filter(|entry| entry.name == name).count();
+                (format!("{stage}/{name}/{namesakes}"), SystemKey { id, stage: *stage, repeat })
+            })
+        })
+    }
+}
+
 struct Member {
     key: SystemKey,
     name: &'static str,

@@ -14,6 +14,7 @@ mod bundle;
 mod column;
 mod edit;
 mod image;
+mod outline;
 mod singletons;
 mod spawn;
 mod values;

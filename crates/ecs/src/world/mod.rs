@@ -29,7 +29,7 @@ pub struct World {
     /// What a new query's `Changed` and `Added` compare with: an exclusive system's last run.
     pub(crate) since: ChangeTick,
     rules: Rules,
-    restore_count: u64,
+    pub(crate) restore_count: u64,
 }
 
 impl World {

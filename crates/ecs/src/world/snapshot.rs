@@ -88,6 +88,11 @@ impl World {
         self.rules.0.insert(TypeId::of::<T>(), Rule::Exempt);
     }
 
+    /// Whether a type has been made [`exempt`](Self::exempt).
+    pub fn is_exempt(&self, id: TypeId) -> bool {
+        matches!(self.rules.0.get(&id), Some(Rule::Exempt))
+    }
+
     /// Captures the world.
     ///
     /// # Errors

@@ -5,6 +5,7 @@ mod determinism;
 mod entities;
 mod fixture;
 mod model;
+mod outlines;
 mod queries;
 mod schedule;
 mod singletons;
