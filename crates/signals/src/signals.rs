@@ -131,6 +131,23 @@ impl<K: Ord + Clone, P: Clone> Signals<K, P> {
         }
     }
 
+    /// Removes every connection and all that is queued. The cascade limit stays.
+    pub fn clear(&mut self) {
+        *self = Self { limit: self.limit, ..Self::default() };
+    }
+
+    /// Queues one delivery that [`pending`](Self::pending) listed, as when a saved game is loaded.
+    pub fn requeue(&mut self, from: K, signal: &str, to: K, handler: &str, payload: P) {
+        let connection = match self.wiring.find(&from, signal, &to, handler) {
+            Some(serial) => self.wiring.all[&serial].clone(),
+            None => {
+                Arc::new(Connection { from, signal: signal.into(), to, handler: handler.into() })
+            }
+        };
+        self.queue.push_back((self.next, Delivery { connection, payload, depth: 0 }));
+        self.next += 1;
+    }
+
     /// Whether anything is connected to `signal` of `from`.
     pub fn is_connected(&self, from: K, signal: &str) -> bool {
         self.wiring.listeners(&from, signal).is_some()

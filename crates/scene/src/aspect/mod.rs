@@ -10,7 +10,7 @@ use std::any::TypeId;
 use std::fmt;
 
 pub use context::Context;
-pub(crate) use hooks::{Hooks, Slot};
+pub(crate) use hooks::{Hooks, Phase, Slot};
 pub use interface::Interface;
 pub(crate) use interface::{SignalInfo, find_handler};
 use windback_reflect::Reflect;

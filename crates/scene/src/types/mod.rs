@@ -12,9 +12,11 @@ use windback_math::{StableHasher, Transform};
 use windback_reflect::{Reflect, unknown_name};
 use windback_signals::{Signal, Signals};
 
-use self::registered::{ENGINE, cloned};
+pub(crate) use self::registered::ENGINE;
+use self::registered::cloned;
 pub use self::registered::{Registered, Role};
 use crate::aspect::{Faults, Hooks, SignalInfo, Slot};
+use crate::save::{Access, Savers};
 use crate::state::State;
 use crate::{Anchor, Aspect, Inactive, Node, Siblings, WorldTransform};
 
@@ -30,6 +32,7 @@ pub struct Types {
     pub(crate) ignored: Vec<&'static str>,
     installers: Vec<fn(&mut World)>,
     hashers: Vec<fn(&World) -> u64>,
+    pub(crate) savers: Savers,
     pub(crate) rules: Vec<Box<Rule>>,
 }
 
@@ -48,6 +51,7 @@ impl Types {
             ignored: Vec::new(),
             installers: vec![World::exempt::<Installed>, World::exempt::<Faults>],
             hashers: vec![hash_tree],
+            savers: Savers::default(),
             rules: Vec::new(),
         };
         types
@@ -83,6 +87,7 @@ impl Types {
                 }
             },
             hooks: Some(Hooks::of::<A>()),
+            access: Access::aspect::<A>(),
             ..Registered::new::<A>(Role::Aspect)
         })
     }

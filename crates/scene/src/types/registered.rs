@@ -4,9 +4,10 @@ use windback_ecs::{Entity, World};
 use windback_reflect::{Reflect, TypeInfo};
 
 use crate::aspect::Hooks;
+use crate::save::Access;
 
 /// The namespace of every engine crate.
-pub(super) const ENGINE: &str = "windback";
+pub(crate) const ENGINE: &str = "windback";
 
 /// What a registered type is for. Each role has its own names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +24,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub(super) fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Component => "a component",
             Self::Aspect => "an aspect",
@@ -45,6 +46,7 @@ pub struct Registered {
     pub(crate) get: fn(&World, Entity) -> Option<&dyn Reflect>,
     pub(crate) insert: fn(&mut World, Entity, &dyn Reflect),
     pub(crate) hooks: Option<Hooks>,
+    pub(crate) access: Access,
     pub(super) each: fn(&World, Visit<'_>),
 }
 
@@ -58,11 +60,12 @@ impl Registered {
             get: |_, _| None,
             insert: |_, _, _| {},
             hooks: None,
+            access: Access::of::<T>(),
             each: |_, _| {},
         }
     }
 
-    pub(super) fn namespace(&self) -> &'static str {
+    pub(crate) fn namespace(&self) -> &'static str {
         let krate = self.rust_name.split("::").next().unwrap_or_default();
         if krate == ENGINE || krate.starts_with("windback_") { ENGINE } else { krate }
     }
