@@ -2,21 +2,37 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use windback_ids::Ref;
 
+use crate::background::Background;
 use crate::build::{Request, downcast};
-use crate::store::{Construct, Constructor, Garbage, Stage, Store};
+use crate::scope::Scope;
+use crate::store::{Construct, Constructor, Entry, Garbage, Stage, Store};
 use crate::{BuildContext, BuildError, Description, ResourceError};
 
 /// A database of named descriptions and what has been built from them.
 ///
-/// Clones are handles to one database, and any thread may use them.
+/// Clones are handles to one database, and any thread may use them. Two handles are equal if every
+/// name means the same through both.
 #[derive(Clone, Default)]
 pub struct Resources {
-    store: Arc<RwLock<Store>>,
+    database: Arc<Database>,
+    /// The nearest first.
+    pub(crate) scopes: Arc<[Arc<Scope>]>,
+    pin: Option<Arc<Epoch>>,
 }
+
+#[derive(Default)]
+struct Database {
+    store: RwLock<Store>,
+    epoch: Mutex<Arc<Epoch>>,
+    background: Background,
+}
+
+/// The time between two reloads. When it ends, it is given a copy of the store as that was.
+type Epoch = OnceLock<RwLock<Store>>;
 
 impl Resources {
     /// An empty database with no constructors.
@@ -24,12 +40,65 @@ impl Resources {
         Self::default()
     }
 
-    fn read(&self) -> RwLockReadGuard<'_, Store> {
-        self.store.read().unwrap_or_else(PoisonError::into_inner)
+    fn store(&self) -> &RwLock<Store> {
+        self.pin.as_ref().and_then(|epoch| epoch.get()).unwrap_or(&self.database.store)
+    }
+
+    pub(crate) fn background(&self) -> &Background {
+        &self.database.background
+    }
+
+    pub(crate) fn with_scopes(&self, scopes: Arc<[Arc<Scope>]>) -> Self {
+        Self { database: self.database.clone(), scopes, pin: self.pin.clone() }
+    }
+
+    /// A database of its own, with this one's threads.
+    pub(crate) fn on_store(&self, store: Store) -> Self {
+        let background = self.background().clone();
+        let database = Database { store: store.into(), background, ..Database::default() };
+        Self { database: database.into(), ..Self::default() }
+    }
+
+    /// A handle that sees what this database holds now, and is passed over by later
+    /// [reloads](Self::reload). A snapshot of a game holds one, so that its past stays as it was.
+    #[must_use]
+    pub fn pinned(&self) -> Self {
+        let epoch = self.database.epoch.lock().unwrap_or_else(PoisonError::into_inner);
+        Self { pin: Some(epoch.clone()), ..self.clone() }
+    }
+
+    /// A handle whose store no reload will swap, for a build to publish where it began.
+    pub(crate) fn steady(&self) -> Self {
+        if self.is_outdated() { self.clone() } else { self.unpinned() }
+    }
+
+    pub(crate) fn unpinned(&self) -> Self {
+        Self { pin: None, ..self.clone() }
+    }
+
+    /// Whether this handle is [pinned](Self::pinned), and a reload has passed it over.
+    pub fn is_outdated(&self) -> bool {
+        self.pin.as_ref().is_some_and(|epoch| epoch.get().is_some())
+    }
+
+    /// Leaves the handles that are pinned with a copy of `store`.
+    pub(crate) fn end_epoch(&self, store: &Store) {
+        let mut epoch = self.database.epoch.lock().unwrap_or_else(PoisonError::into_inner);
+        if Arc::strong_count(&epoch) > 1 {
+            std::mem::take(&mut *epoch).get_or_init(|| store.copy().into());
+        }
+    }
+
+    fn entry<R>(&self, name: &Ref<()>, look: impl FnOnce(&Entry) -> Option<R>) -> Option<R> {
+        look(self.read().find(self.scope_ids(), name)?.1)
+    }
+
+    pub(crate) fn read(&self) -> RwLockReadGuard<'_, Store> {
+        self.store().read().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn write(&self) -> RwLockWriteGuard<'_, Store> {
-        self.store.write().unwrap_or_else(PoisonError::into_inner)
+        self.store().write().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Changes the store, and drops what that lets go once the lock is free.
@@ -62,33 +131,46 @@ impl Resources {
 
     /// Gives `name` a description. Nothing is built until it is asked for.
     ///
-    /// If the name had one, this also does what [`invalidate`](Self::invalidate) does.
+    /// If the name had one, in a [scope](Self::scope) or not, this replaces that and also does what
+    /// [`invalidate`](Self::invalidate) does.
     pub fn describe(&self, name: &str, description: impl Any + Send + Sync) {
         let description = Description::new(description);
-        self.change(|store, garbage| store.describe(&Ref::new(name), Some(description), garbage));
+        self.change(|store, garbage| {
+            store.describe(
+                &store.name(self.scope_ids(), &Ref::new(name)),
+                Some(description),
+                garbage,
+            )
+        });
     }
 
     /// Takes a name's description away, and [`invalidate`](Self::invalidate)s the name.
     pub fn remove(&self, name: &str) -> Option<Description> {
         self.description(name)?;
-        self.change(|store, garbage| store.describe(&Ref::new(name), None, garbage))
+        self.change(|store, garbage| {
+            store.describe(&store.name(self.scope_ids(), &Ref::new(name)), None, garbage)
+        })
     }
 
     /// Has everything built from `name`, directly or not, built again on next use, and raises the
     /// version of each. `Arc`s already handed out keep the old values.
     pub fn invalidate(&self, name: &str) {
-        self.change(|store, garbage| store.outdate_name(&Ref::new(name), true, garbage));
+        self.change(|store, garbage| {
+            store.outdate_name(&store.name(self.scope_ids(), &Ref::new(name)), true, garbage)
+        });
     }
 
     /// The description that `name` has.
     pub fn description(&self, name: &str) -> Option<Description> {
-        self.read().entries.get(&Ref::new(name))?.description.clone()
+        self.entry(&Ref::new(name), |entry| entry.description.clone())
     }
 
     /// Every described name, sorted.
     pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.read().names().map(str::to_owned).collect();
+        let scopes: Vec<_> = self.scope_ids().collect();
+        let mut names: Vec<_> = self.read().names(&scopes).map(str::to_owned).collect();
         names.sort_unstable();
+        names.dedup();
         names
     }
 
@@ -98,7 +180,8 @@ impl Resources {
     /// The resource is not freed while `reference` or a clone of it exists.
     pub fn get<T: Any + Send + Sync>(&self, reference: &Ref<T>) -> Result<Arc<T>, ResourceError> {
         let reference = reference.cast();
-        if let Some(slot) = self.read().slot(&reference, TypeId::of::<T>())
+        if let Some((_, entry)) = self.read().find(self.scope_ids(), &reference)
+            && let Some(slot) = entry.slot(TypeId::of::<T>())
             && let Stage::Done(outcome) = &slot.stage
             && slot.watchers.contains(&reference)
         {
@@ -113,10 +196,10 @@ impl Resources {
         &self,
         reference: &Ref<T>,
     ) -> Option<Result<Arc<T>, ResourceError>> {
-        match &self.read().slot(&reference.cast(), TypeId::of::<T>())?.stage {
+        self.entry(&reference.cast(), |entry| match &entry.slot(TypeId::of::<T>())?.stage {
             Stage::Done(outcome) => Some(outcome.clone().map(downcast)),
             Stage::Unbuilt | Stage::Building(_) => None,
-        }
+        })
     }
 
     /// A number that rises whenever any name is invalidated. Building and freeing leave it alone.
@@ -128,7 +211,7 @@ impl Resources {
     ///
     /// Read it before [`get`](Self::get), so that a change between the two is seen next time.
     pub fn version_of<T>(&self, reference: &Ref<T>) -> u64 {
-        self.read().entries.get(&reference.cast()).map_or(0, |entry| entry.version)
+        self.entry(&reference.cast(), |entry| Some(entry.version)).unwrap_or(0)
     }
 
     /// Frees each resource that no `Arc` holds and no living reference has asked for, then those
@@ -136,6 +219,12 @@ impl Resources {
     pub fn collect(&self) -> usize {
         let sweeps = std::iter::repeat_with(|| self.change(Store::sweep));
         sweeps.take_while(|&freed| freed > 0).sum()
+    }
+}
+
+impl PartialEq for Resources {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.store(), other.store()) && self.scope_ids().eq(other.scope_ids())
     }
 }
 

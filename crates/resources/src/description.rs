@@ -20,6 +20,19 @@ impl File {
     pub fn new(path: impl Into<String>) -> Self {
         Self { path: path.into() }
     }
+
+    /// The one spelling of a path: `/` between names, no `.`, and `..` only at the start.
+    pub fn normalize(path: &str) -> String {
+        let relative = path.trim_start_matches(['/', '\\']);
+        let mut kept: Vec<&str> = Vec::new();
+        for step in relative.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
+            if step != ".." || kept.pop_if(|last| *last != "..").is_none() {
+                kept.push(step);
+            }
+        }
+        // A Windows network path starts with two separators.
+        "//"[..(path.len() - relative.len()).min(2)].to_owned() + &kept.join("/")
+    }
 }
 
 /// A description of any type, for callers that learn the type at run time.

@@ -5,22 +5,34 @@
 
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 use std::thread::ThreadId;
 
 use windback_ids::Ref;
 
 use crate::description::Shared;
+use crate::scope::{Scope, ScopeId};
 use crate::watchers::{Watchers, WordMap};
-use crate::{BuildContext, BuildError, Description, ResourceError};
+use crate::{BuildContext, BuildError, Description, File, ResourceError};
 
 pub(crate) type Garbage = Vec<Box<dyn Any>>;
 pub(crate) type Outcome = Result<Shared, ResourceError>;
 pub(crate) type Construct =
     Arc<dyn Fn(&Description, &mut BuildContext<'_>) -> Result<Shared, BuildError> + Send + Sync>;
 
-/// A name that the store made itself, so that holding it keeps no caller's reference alive.
-pub(crate) type Name = Ref<()>;
+/// A name within a scope.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Name {
+    pub(crate) scope: ScopeId,
+    /// Any that the store keeps it has made itself, so that no caller's reference is kept alive.
+    pub(crate) text: Ref<()>,
+}
+
+impl Name {
+    pub(crate) fn key(&self, type_id: TypeId) -> Key {
+        Key { name: self.clone(), type_id }
+    }
+}
 
 /// One resource: a name built as one type.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,12 +41,14 @@ pub(crate) struct Key {
     pub(crate) type_id: TypeId,
 }
 
+#[derive(Clone)]
 pub(crate) struct Constructor {
     pub(crate) builds: &'static str,
     pub(crate) construct: Construct,
 }
 
 /// A build in progress.
+#[derive(Clone)]
 pub(crate) struct Job {
     pub(crate) thread: ThreadId,
     pub(crate) done: Arc<OnceLock<()>>,
@@ -44,7 +58,7 @@ pub(crate) struct Job {
     pub(crate) outdated: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) enum Stage {
     #[default]
     Unbuilt,
@@ -54,21 +68,34 @@ pub(crate) enum Stage {
 
 /// The edges outlast the value, so a change passes through a freed resource to what was built
 /// from it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Slot {
     pub(crate) stage: Stage,
     pub(crate) watchers: Watchers,
-    needs: BTreeSet<Key>,
-    needed_by: BTreeSet<Key>,
+    pub(crate) needs: BTreeSet<Key>,
+    pub(crate) needed_by: BTreeSet<Key>,
     /// The names that its constructor described.
-    parts: Vec<Name>,
+    pub(crate) parts: Vec<Name>,
+    /// The files that its constructor read.
+    pub(crate) files: BTreeSet<String>,
+    /// What its constructor asked to have kept with it.
+    pub(crate) kept: Vec<Shared>,
+    pub(crate) type_name: &'static str,
+    /// A background thread is going to build it.
+    pub(crate) is_queued: bool,
 }
 
-#[derive(Default)]
+impl Slot {
+    pub(crate) fn discard(&mut self, garbage: &mut Garbage) {
+        garbage.push(Box::new((std::mem::take(&mut self.stage), std::mem::take(&mut self.kept))));
+    }
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Entry {
     pub(crate) description: Option<Description>,
     pub(crate) version: u64,
-    slots: Vec<(TypeId, Slot)>,
+    pub(crate) slots: Vec<(TypeId, Slot)>,
     owner: Owner,
 }
 
@@ -82,18 +109,55 @@ enum Owner {
     Constructor(Key),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Store {
     pub(crate) entries: WordMap<Name, Entry>,
     /// By description type, then resource type.
     pub(crate) constructors: BTreeMap<(TypeId, TypeId), Constructor>,
     pub(crate) version: u64,
+    /// Rises whenever a resource may have come to depend on another file.
+    pub(crate) builds: u64,
+    pub(crate) scopes: BTreeMap<ScopeId, Weak<Scope>>,
+    pub(crate) scopes_made: ScopeId,
+    /// By path and type, the latest resource of a scope to have been built from that file alone.
+    pub(crate) shared: BTreeMap<(String, TypeId), Key>,
+}
+
+impl Entry {
+    pub(crate) fn slot(&self, type_id: TypeId) -> Option<&Slot> {
+        self.slots.iter().find(|(id, _)| *id == type_id).map(|(_, slot)| slot)
+    }
 }
 
 impl Store {
-    pub(crate) fn slot(&self, name: &Ref<()>, type_id: TypeId) -> Option<&Slot> {
-        let slots = &self.entries.get(name)?.slots;
-        slots.iter().find(|(id, _)| *id == type_id).map(|(_, slot)| slot)
+    /// What `text` means to one who sees these scopes.
+    pub(crate) fn find(
+        &self,
+        scopes: impl Iterator<Item = ScopeId>,
+        text: &Ref<()>,
+    ) -> Option<(&Name, &Entry)> {
+        let mut sought = Name { scope: 0, text: text.clone() };
+        scopes.chain([0]).find_map(|scope| {
+            sought.scope = scope;
+            let found = self.entries.get_key_value(&sought);
+            found.filter(|(_, entry)| scope == 0 || entry.description.is_some())
+        })
+    }
+
+    /// As [`find`](Self::find), but a name that none has is the database's own.
+    pub(crate) fn name(&self, scopes: impl Iterator<Item = ScopeId>, text: &Ref<()>) -> Name {
+        let known = self.find(scopes, text).map(|(name, _)| name.clone());
+        known.unwrap_or_else(|| Name { scope: 0, text: Ref::new(text.name()) })
+    }
+
+    pub(crate) fn slot(&self, key: &Key) -> Option<&Slot> {
+        self.entries.get(&key.name)?.slot(key.type_id)
+    }
+
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (Key, &Slot)> {
+        self.entries.iter().flat_map(|(name, entry)| {
+            entry.slots.iter().map(|(type_id, slot)| (name.key(*type_id), slot))
+        })
     }
 
     pub(crate) fn slot_mut(&mut self, key: &Key) -> &mut Slot {
@@ -105,14 +169,21 @@ impl Store {
         &mut slots[index].1
     }
 
-    pub(crate) fn key(&self, name: &Ref<()>, type_id: TypeId) -> Key {
-        let known = self.entries.get_key_value(name).map(|(name, _)| name.clone());
-        Key { name: known.unwrap_or_else(|| Ref::new(name.name())), type_id }
+    pub(crate) fn key(
+        &self,
+        scopes: impl Iterator<Item = ScopeId>,
+        text: &Ref<()>,
+        type_id: TypeId,
+    ) -> Key {
+        Key { name: self.name(scopes, text), type_id }
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        let described = self.entries.iter().filter(|(_, entry)| entry.description.is_some());
-        described.map(|(name, _)| name.name())
+    /// The described names that these scopes show. One may come twice.
+    pub(crate) fn names(&self, scopes: &[ScopeId]) -> impl Iterator<Item = &str> {
+        let described = self.entries.iter().filter(|(name, entry)| {
+            entry.description.is_some() && (name.scope == 0 || scopes.contains(&name.scope))
+        });
+        described.map(|(name, _)| name.text.name())
     }
 
     pub(crate) fn link(&mut self, dependent: &Key, dependency: &Key) {
@@ -163,6 +234,9 @@ impl Store {
         garbage: &mut Garbage,
     ) -> Option<Description> {
         let by_caller = !matches!(owner, Owner::Constructor(_));
+        if self.entries.contains_key(name) {
+            self.shared.retain(|_, key| key.name != *name);
+        }
         let entry = self.entries.entry(name.clone()).or_default();
         let old = std::mem::replace(&mut entry.description, description);
         entry.owner = owner;
@@ -197,15 +271,16 @@ impl Store {
     ///
     /// Dependents give up their parts only in a change made `by_caller`. Otherwise two resources
     /// that each use a part of the other would outdate each other for ever.
-    fn outdate(&mut self, roots: Vec<Key>, by_caller: bool, garbage: &mut Garbage) {
+    pub(crate) fn outdate(&mut self, roots: Vec<Key>, by_caller: bool, garbage: &mut Garbage) {
         self.version += 1;
         let mut open: Vec<_> = roots.into_iter().map(|key| (key, true)).collect();
         while let Some((key, gives_up_parts)) = open.pop() {
             self.unlink(&key);
+            self.file_of(&key.name).map(|path| self.shared.remove(&(path, key.type_id)));
             let slot = self.slot_mut(&key);
             match &mut slot.stage {
                 Stage::Building(job) => job.outdated = true,
-                stage => garbage.push(Box::new(std::mem::take(stage))),
+                _ => slot.discard(garbage),
             }
             open.extend(std::mem::take(&mut slot.needed_by).into_iter().map(|k| (k, by_caller)));
             if gives_up_parts {
@@ -226,27 +301,58 @@ impl Store {
         }
     }
 
-    /// Lets go of what nothing uses. Returns how many of those were built resources.
-    pub(crate) fn sweep(&mut self, garbage: &mut Garbage) -> usize {
-        let mut freed = 0;
-        self.entries.retain(|_, entry| {
-            let mut needed = entry.description.is_some() || entry.version > 0;
-            for (_, slot) in &mut entry.slots {
-                let unheld = match &slot.stage {
-                    Stage::Done(Ok(value)) => Arc::strong_count(value) == 1,
-                    Stage::Done(Err(_)) => true,
-                    Stage::Unbuilt | Stage::Building(_) => false,
-                };
-                let watched = slot.watchers.any_alive();
-                if unheld && !watched {
-                    freed += usize::from(matches!(slot.stage, Stage::Done(Ok(_))));
-                    garbage.push(Box::new(std::mem::take(&mut slot.stage)));
-                }
-                needed |= watched || !slot.needed_by.is_empty();
-                needed |= !matches!(slot.stage, Stage::Unbuilt);
-            }
-            needed
+    /// Notes a finished build, and offers one that stands on its file alone to other scopes.
+    pub(crate) fn note_built(&mut self, key: &Key) {
+        self.builds += 1;
+        let stands_alone = self.slot(key).is_some_and(|slot| {
+            matches!(slot.stage, Stage::Done(Ok(_)))
+                && slot.needs.is_empty()
+                && slot.parts.is_empty()
         });
-        freed
+        if let Some(path) = self.file_of(&key.name).filter(|_| stands_alone && key.name.scope != 0)
+        {
+            self.shared.insert((path, key.type_id), key.clone());
+        }
+    }
+
+    /// Gives a resource of a scope what another has built from the same file, if one has.
+    pub(crate) fn share(&mut self, key: &Key) -> Option<Outcome> {
+        let path = self.file_of(&key.name).filter(|_| key.name.scope != 0)?;
+        let twin = self.slot(self.shared.get(&(path, key.type_id))?)?;
+        let Stage::Done(outcome @ Ok(_)) = &twin.stage else { return None };
+        let (outcome, files) = (outcome.clone(), twin.files.clone());
+        let slot = self.slot_mut(key);
+        (slot.stage, slot.files) = (Stage::Done(outcome.clone()), files);
+        self.note_built(key);
+        Some(outcome)
+    }
+
+    /// The path of a name that is described as a file.
+    pub(crate) fn file_of(&self, name: &Name) -> Option<String> {
+        let description = self.entries.get(name)?.description.as_ref()?;
+        Some(File::normalize(&description.get::<File>()?.path))
+    }
+
+    /// `root`, and then all that was built from it, directly or not.
+    pub(crate) fn with_dependents(&self, root: &Key) -> Vec<Key> {
+        let (mut found, mut seen, mut next) = (vec![root.clone()], BTreeSet::from([root]), 0);
+        while let Some(key) = found.get(next) {
+            let dependents = self.slot(key).into_iter().flat_map(|slot| &slot.needed_by);
+            found.extend(dependents.filter(|&it| seen.insert(it)).cloned());
+            next += 1;
+        }
+        found
+    }
+
+    /// The same descriptions and finished resources, to be changed apart from these.
+    pub(crate) fn copy(&self) -> Self {
+        let mut copy = self.clone();
+        for (_, slot) in copy.entries.values_mut().flat_map(|entry| &mut entry.slots) {
+            slot.is_queued = false;
+            if let Stage::Building(_) = slot.stage {
+                slot.stage = Stage::Unbuilt;
+            }
+        }
+        copy
     }
 }

@@ -29,7 +29,7 @@ impl Hasher for WordHasher {
 
 pub(crate) type WordMap<K, V> = HashMap<K, V, BuildHasherDefault<WordHasher>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Watchers {
     by_address: WordMap<usize, WeakRef>,
     /// The size at which the dead are next swept, so that a caller who makes a new reference for

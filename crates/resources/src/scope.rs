@@ -1,0 +1,57 @@
+//! Sets of names that hide the database's own, for those who look through them.
+
+use std::sync::Arc;
+
+use windback_ids::Ref;
+
+use crate::store::Name;
+use crate::{Description, Resources};
+
+/// Zero is the database's own names.
+pub(crate) type ScopeId = u64;
+
+#[derive(Debug)]
+pub(crate) struct Scope {
+    pub(crate) id: ScopeId,
+    label: Box<str>,
+}
+
+impl Resources {
+    /// A handle that sees these descriptions, and the database's own beneath them. No other handle
+    /// is affected, so a level can load while another that uses the same names is being played.
+    ///
+    /// They, and what is built from them, are collected once no handle sees them. Scopes that
+    /// describe the same [`File`](crate::File) share what is built from it.
+    pub fn scope<'a>(
+        &self,
+        label: &str,
+        descriptions: impl IntoIterator<Item = (&'a str, Description)>,
+    ) -> Self {
+        let descriptions: Vec<_> = descriptions.into_iter().collect();
+        let scope = self.change(|store, garbage| {
+            store.scopes_made += 1;
+            let scope = Arc::new(Scope { id: store.scopes_made, label: label.into() });
+            store.scopes.insert(scope.id, Arc::downgrade(&scope));
+            for (name, description) in descriptions {
+                let name = Name { scope: scope.id, text: Ref::new(name) };
+                let twin = store.describe(&name, Some(description), garbage);
+                garbage.push(Box::new(twin));
+            }
+            scope
+        });
+        self.with_scopes([scope].into())
+    }
+
+    /// A handle that sees this one's scopes, and beneath them those of `under` that have other labels.
+    #[must_use]
+    pub fn over(&self, under: &Self) -> Self {
+        let is_shown = |lower: &&Arc<Scope>| self.scopes.iter().all(|it| it.label != lower.label);
+        let scopes = self.scopes.iter().chain(under.scopes.iter().filter(is_shown));
+        self.with_scopes(scopes.cloned().collect())
+    }
+
+    /// The nearest first.
+    pub(crate) fn scope_ids(&self) -> impl Iterator<Item = ScopeId> + Clone {
+        self.scopes.iter().map(|scope| scope.id)
+    }
+}
