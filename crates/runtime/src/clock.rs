@@ -37,10 +37,12 @@ impl Clock {
         1.0 / f64::from(self.rate.get())
     }
 
-    /// How many ticks are due.
-    pub(crate) fn advance(&mut self, elapsed: Duration) -> u64 {
-        let owed =
-            self.owed + elapsed.min(LONGEST_FRAME).as_nanos() as u64 * u64::from(self.rate.get());
+    /// How many ticks are due, if they come `scale` times as fast as their length says.
+    pub(crate) fn advance(&mut self, elapsed: Duration, scale: f32) -> u64 {
+        const ONE: u128 = 1_000_000;
+        let scale = (f64::from(scale) * ONE as f64).round() as u128;
+        let passed = elapsed.min(LONGEST_FRAME).as_nanos() * u128::from(self.rate.get());
+        let owed = self.owed + (passed * scale / ONE) as u64;
         self.owed = owed % NANOS;
         owed / NANOS
     }

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Mutex;
 
+use windback_ecs::World;
 use windback_input::{Action, Actions};
 use windback_math::Rng;
 use windback_reflect::{Reflect, unknown_name};
 use windback_scene::{Context, SceneError};
 
-use crate::{Exit, Outbox, Time};
+use crate::{Exit, Flow, Outbox, Time, world_named};
 
 /// The names of the unknown actions that have been warned of.
 #[derive(Default)]
@@ -30,6 +31,12 @@ pub trait GameContext: sealed::Context {
 
     /// From `update`, sends a command to the next tick, as [`Outbox::send`] does.
     fn send(&mut self, command: &dyn Reflect) -> Result<(), SceneError>;
+
+    /// Switches scenes, opens worlds, pauses and slows time.
+    fn flow(&mut self) -> Result<&mut Flow, SceneError>;
+
+    /// From `update`, any open world, as [`world_named`] gives it.
+    fn world_named(&self, name: &str) -> Option<&World>;
 
     /// Ends the run after this tick or frame.
     fn exit(&mut self);
@@ -74,6 +81,14 @@ impl GameContext for Context<'_> {
 
     fn send(&mut self, command: &dyn Reflect) -> Result<(), SceneError> {
         self.singleton_mut::<Outbox>().map(|outbox| outbox.send(command))
+    }
+
+    fn flow(&mut self) -> Result<&mut Flow, SceneError> {
+        self.singleton_mut()
+    }
+
+    fn world_named(&self, name: &str) -> Option<&World> {
+        world_named(self.world(), name)
     }
 
     fn exit(&mut self) {

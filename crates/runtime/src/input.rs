@@ -28,7 +28,7 @@ pub(crate) struct Command {
 pub struct Outbox(pub(crate) Vec<Command>);
 
 impl Outbox {
-    /// Has the next tick begin by applying a command of a type that was given to
+    /// Has the main world begin the next tick by applying a command of a type that was given to
     /// [`App::command`](crate::App::command).
     pub fn send(&mut self, command: &dyn Reflect) {
         let value = windback_reflect::write(command, None, Format::Ron, &NoLinks);

@@ -2,7 +2,8 @@
 
 use windback_ecs::Stage;
 
-/// Once, in the simulation, when the scene has been spawned and before its aspects start.
+/// In a simulated world, each time that its own scene has been spawned and before the aspects start:
+/// at the beginning, and after a switch or a reset.
 pub const STARTUP: Stage = Stage::new("startup");
 /// Each tick, in the simulation, after the aspects' `fixed_update`.
 pub const FIXED_UPDATE: Stage = Stage::new("fixed update");

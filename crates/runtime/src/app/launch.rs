@@ -111,16 +111,8 @@ impl App {
         }
         Game::register(&mut parts.types);
         let types = Arc::new(std::mem::take(&mut parts.types));
-        let scene = parts
-            .settings
-            .scene
-            .as_deref()
-            .map(|path| parts.loader.scene(&types, path))
-            .transpose()?;
-        let singletons = std::mem::take(&mut parts.singletons);
         let mut game = Game::new(parts, types, bindings, plugins, &given.game);
-        singletons.into_iter().for_each(|insert| insert(game.simulation_mut()));
-        game.start(scene)?;
+        game.start()?;
         Ok(game)
     }
 }

@@ -1,4 +1,4 @@
-//! Reads a scene, and has its resources ready before anything is spawned.
+//! Reads a scene in the background, and has its resources ready before anything is spawned.
 
 use std::any::{Any, type_name};
 use std::collections::HashMap;
@@ -6,9 +6,10 @@ use std::io;
 use std::sync::Arc;
 
 use windback_reflect::Document;
-use windback_resources::{Description, Ref, ResourceError, Resources};
+use windback_resources::{Description, Loading, Ref, Resources, Task};
 use windback_scene::{Scene, SceneErrors, Types};
 
+use crate::flow::Failure;
 use crate::{Error, Result};
 
 /// A file's content, and what to call the file in errors.
@@ -28,14 +29,13 @@ impl LoadedFile {
     }
 }
 
-type Read = dyn Fn(&str) -> Result<LoadedFile>;
-type Build = fn(&Resources, &Ref<()>) -> Result<(), ResourceError>;
+type Read = dyn Fn(&str) -> Result<LoadedFile> + Send + Sync;
 
 pub(crate) struct Loader {
     pub(crate) resources: Resources,
     pub(super) read: Box<Read>,
     /// By the Rust name of the type that each builds.
-    targets: HashMap<&'static str, Build>,
+    targets: HashMap<&'static str, fn(&mut Loading, &Ref<()>)>,
 }
 
 impl Default for Loader {
@@ -47,32 +47,96 @@ impl Default for Loader {
 
 impl Loader {
     pub(super) fn add_target<T: Any + Send + Sync>(&mut self) {
-        self.targets
-            .insert(type_name::<T>(), |resources, name| resources.get(&name.cast::<T>()).map(drop));
+        self.targets.insert(type_name::<T>(), |loading, name| loading.add(&name.cast::<T>()));
     }
 
-    pub(super) fn input_map(&self, path: &str) -> Result<windback_input::InputMap> {
+    /// Loads a resource as the type named `target`. With no constructor for that type, as with a
+    /// picture on a server, nobody will ask for it, and this returns false.
+    pub(crate) fn add(&self, loading: &mut Loading, reference: &Ref<()>, target: &str) -> bool {
+        self.targets.get(target).map(|add| add(loading, reference)).is_some()
+    }
+
+    pub(crate) fn input_map(&self, path: &str) -> Result<windback_input::InputMap> {
         let file = (self.read)(path)?;
         Ok(windback_input::InputMap::from_bytes(&file.name, &file.bytes)?)
     }
 
-    pub(crate) fn scene(&self, types: &Arc<Types>, path: &str) -> Result<Scene> {
-        let file = (self.read)(path)?;
-        let document =
-            Document::parse(&file.name, &file.bytes).map_err(|error| SceneErrors(vec![error]))?;
-        let (scene, mut errors) = Scene::salvage(types, document, path);
-        for entry in scene.resources() {
-            self.resources
-                .describe(&entry.name, Description::from_box(entry.description(), entry.type_name));
+    fn parse(&self, types: &Arc<Types>, path: &str) -> Result<Parsed, Failure> {
+        let file = (self.read)(path).map_err(|error| Failure::Unreadable(error.to_string()))?;
+        let document = Document::parse(&file.name, &file.bytes)
+            .map_err(|error| Failure::Unsound(SceneErrors(vec![error])))?;
+        let (scene, errors) = Scene::salvage(types, document, path);
+        let described = scene.resources().iter().map(|entry| {
+            (&*entry.name, Description::from_box(entry.description(), entry.type_name))
+        });
+        let resources = self.resources.scope(path, described);
+        let mut loading = resources.loading();
+        let uses = scene.resource_uses().iter().enumerate();
+        let uses = uses.filter(|(_, used)| self.add(&mut loading, &used.reference, used.target));
+        let uses = uses.map(|(index, _)| index).collect();
+        let scene = Arc::new(LoadedScene { path: path.to_owned(), scene, resources });
+        Ok(Parsed { scene, errors, loading, uses })
+    }
+}
+
+/// A sound scene, whose resources stay loaded for as long as it exists.
+pub(crate) struct LoadedScene {
+    pub(crate) path: String,
+    pub(crate) scene: Scene,
+    /// A scope of its own, so that it disturbs no scene that uses its names for other things.
+    pub(crate) resources: Resources,
+}
+
+struct Parsed {
+    scene: Arc<LoadedScene>,
+    errors: Vec<windback_reflect::Error>,
+    loading: Loading,
+    /// Which of the scene's resource uses each part of `loading` is for.
+    uses: Vec<usize>,
+}
+
+/// A scene on its way.
+pub(crate) struct SceneLoad {
+    pub(crate) path: String,
+    /// Its outcome has been handed over.
+    pub(crate) is_spent: bool,
+    task: Task<Result<Parsed, Failure>>,
+    progress: f32,
+}
+
+impl SceneLoad {
+    pub(crate) fn start(loader: &Arc<Loader>, types: &Arc<Types>, path: &str) -> Self {
+        let (shared, types, file) = (loader.clone(), types.clone(), path.to_owned());
+        let task = loader.resources.spawn(move || shared.parse(&types, &file));
+        Self { path: path.to_owned(), is_spent: false, task, progress: 0.0 }
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.task.get().is_some_and(|parsed| parsed.iter().all(|it| it.loading.is_done()))
+    }
+
+    /// The scene's file counts as one resource. It does not fall when more come to light.
+    pub(crate) fn progress(&mut self) -> f32 {
+        if let Some(Ok(parsed)) = self.task.get() {
+            let counts = parsed.loading.progress();
+            self.progress = self.progress.max((counts.done + 1) as f32 / (counts.total + 1) as f32);
         }
-        for used in scene.resource_uses() {
-            // With no constructor for the type, as with a picture on a server, nobody will ask for it.
-            let Some(build) = self.targets.get(used.target) else { continue };
-            if let Err(error) = build(&self.resources, &used.reference) {
-                errors.push(windback_reflect::Error::new(used.location.clone(), error));
-            }
+        self.progress
+    }
+
+    pub(crate) fn wait(&self) -> Result<Arc<LoadedScene>, Failure> {
+        let Parsed { scene, errors, loading, uses } =
+            self.task.wait().as_ref().map_err(Clone::clone)?;
+        let mut errors = errors.clone();
+        for (outcome, &index) in loading.outcomes().zip(uses) {
+            let place = &scene.scene.resource_uses()[index].location;
+            errors.extend(outcome.err().map(|it| windback_reflect::Error::new(place.clone(), it)));
         }
         errors.sort_by_key(|error| error.location().span.start);
-        if errors.is_empty() { Ok(scene) } else { Err(SceneErrors(errors).into()) }
+        if errors.is_empty() {
+            Ok(scene.clone())
+        } else {
+            Err(Failure::Unsound(SceneErrors(errors)))
+        }
     }
 }

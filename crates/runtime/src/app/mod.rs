@@ -9,7 +9,7 @@ use std::num::NonZeroU32;
 
 pub(crate) use launch::put_out;
 pub use load::LoadedFile;
-pub(crate) use load::Loader;
+pub(crate) use load::{LoadedScene, Loader, SceneLoad};
 pub use settings::Settings;
 use windback_ecs::{Schedule, Stage, System, World};
 use windback_input::{Binding, InputMap};
@@ -18,11 +18,11 @@ use windback_resources::{BuildContext, BuildError};
 use windback_scene::{Aspect, Types};
 
 use crate::flags::Declared;
+use crate::flow::Singletons;
 use crate::input::CommandTypes;
 use crate::{Flag, Game, Plugin, ReplayPlugin, Result};
 
 type Runner = Box<dyn FnOnce(Game) -> Result>;
-type Seed = Box<dyn FnOnce(&mut World)>;
 
 /// What an app's calls add up to.
 #[derive(Default)]
@@ -36,7 +36,8 @@ pub(crate) struct Parts {
     /// The actions that the simulation is not given.
     pub(crate) presentation_actions: Vec<String>,
     input_maps: Vec<String>,
-    singletons: Vec<Seed>,
+    pub(crate) singletons: Singletons,
+    pub(crate) installers: Vec<fn(&mut World)>,
     flags: Declared,
     runner: Option<Runner>,
 }
@@ -124,12 +125,21 @@ impl App {
         self.types(|types| types.aspect::<A>())
     }
 
-    /// Registers a singleton, and starts the simulation with this one unless the scene has its own.
+    /// Registers a singleton, and starts each scene with this one unless it has its own.
     pub fn singleton<T: Reflect + Clone>(&mut self, value: T) -> &mut Self {
         self.types(|types| types.singleton::<T>());
-        self.change(|parts| {
-            parts.singletons.push(Box::new(|world| _ = world.insert_singleton(value)))
-        })
+        self.change(|parts| parts.singletons.seed(value))
+    }
+
+    /// Has a singleton keep its value when its world [switches](crate::Flow::switch) scenes or is reset.
+    pub fn keep<T: Clone + Send + Sync + 'static>(&mut self) -> &mut Self {
+        self.change(|parts| parts.singletons.keep::<T>())
+    }
+
+    /// Has each simulated world set up when it is made, with what is no part of its state: a cache,
+    /// say, or a log of removals. Unlike a system of `STARTUP`, it does not run again for a new scene.
+    pub fn each_world(&mut self, install: fn(&mut World)) -> &mut Self {
+        self.change(move |parts| parts.installers.push(install))
     }
 
     /// Registers anything else that [`Types`] offers.
@@ -206,8 +216,12 @@ impl App {
         self.change(|parts| parts.settings.scene = Some(path))
     }
 
-    /// Says where scenes and input maps come from; by default, the working directory.
-    pub fn reader(&mut self, read: impl Fn(&str) -> Result<LoadedFile> + 'static) -> &mut Self {
+    /// Says where scenes and input maps come from; by default, the working directory. It is called
+    /// on background threads.
+    pub fn reader(
+        &mut self,
+        read: impl Fn(&str) -> Result<LoadedFile> + Send + Sync + 'static,
+    ) -> &mut Self {
         self.change(|parts| parts.loader.read = Box::new(read))
     }
 

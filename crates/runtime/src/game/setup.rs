@@ -1,28 +1,41 @@
-//! Makes a game's two worlds and fills them.
+//! Makes a game's worlds and fills them.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use windback_ecs::{ChangeTick, World};
-use windback_input::{ActionFrame, Actions, Collector, InputMap};
+use windback_input::{ActionFrame, ActionNames, Actions, Collector, InputMap};
 use windback_math::{Rng, StableHasher};
-use windback_scene::{Scene, Simulation, Transforms, Types};
+use windback_resources::Resources;
+use windback_scene::{Transforms, Types};
 use windback_tasks::TaskPool;
 
-use super::stages::Stages;
+use super::{Simulated, Stages, WorldKey, Worlds};
 use crate::app::Parts;
 use crate::clock::Clock;
+use crate::flow::{Loads, Singletons};
 use crate::hooks::Warned;
-use crate::{Exit, Flags, Game, Outbox, Plugin, Result, Time, stage};
+use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Time};
+
+/// What each new simulated world is given.
+pub(crate) struct Furniture {
+    flags: Flags,
+    pub(crate) actions: ActionNames,
+    installers: Vec<fn(&mut World)>,
+    pub(crate) singletons: Singletons,
+    worlds_made: u64,
+}
 
 impl Game {
     pub(crate) fn register(types: &mut Types) {
-        types.state::<Time>().state::<Rng>().state::<Actions>().state::<Exit>().hasher(|world| {
+        types.state::<Time>().state::<Rng>().state::<Actions>().state::<Exit>();
+        types.component::<Keep>().state::<Flow>().state::<Resources>().hasher(|world| {
             let mut hasher = StableHasher::new();
             world
                 .singleton::<Time>()
                 .inspect(|time| (time.steps, time.dt.to_bits()).hash(&mut hasher));
             world.singleton::<Rng>().inspect(|rng| rng.hash(&mut hasher));
+            world.singleton::<Flow>().inspect(|flow| flow.hash_state(&mut hasher));
             hasher.finish()
         });
     }
@@ -35,49 +48,74 @@ impl Game {
         flags: &Flags,
     ) -> Self {
         let Parts { schedule, commands, loader, settings, presentation_actions, .. } = parts;
-        let (pool, clock) = (TaskPool::new(settings.threads), Clock::new(settings.tick_rate));
         let mut simulated = bindings.clone();
         presentation_actions.iter().for_each(|action| simulated.unbind(action));
-        let furnish = |mut world: World, rng: Rng, bindings: &InputMap| {
-            let mut actions = Actions::new();
-            actions.advance(&ActionFrame::idle(bindings.names()));
-            types.install(&mut world);
-            world.insert_singleton(clock.time(0));
-            world.insert_singleton(rng);
-            world.insert_singleton(actions);
-            service(&mut world, loader.resources.clone());
-            service(&mut world, pool.clone());
-            service(&mut world, flags.clone());
-            service(&mut world, Warned::default());
-            world
-        };
-        let simulation = furnish(World::new(), Rng::new(settings.seed), &simulated);
-        let mut presentation = furnish(World::apart(), Rng::new(!settings.seed), &bindings);
-        service(&mut presentation, Outbox::default());
-        Self {
-            simulation,
-            presentation,
-            settings,
+        let shown_actions = bindings.names();
+        let mut game = Self {
+            worlds: Worlds::default(),
+            presentation: World::new(),
+            furniture: Furniture {
+                flags: flags.clone(),
+                actions: simulated.names(),
+                installers: parts.installers,
+                singletons: parts.singletons,
+                worlds_made: 0,
+            },
+            loads: Loads::new(loader, types.clone()),
             types,
-            resources: loader.resources,
             commands,
-            stages: Stages { schedule, pool, faults: Vec::new() },
+            stages: Stages { schedule, pool: TaskPool::new(settings.threads), faults: Vec::new() },
             plugins,
-            clock,
+            clock: Clock::new(settings.tick_rate),
+            settings,
             ticks: 0,
-            before_last_tick: ChangeTick::ZERO,
             last_frame_end: ChangeTick::ZERO,
             tick_input: Collector::new(simulated),
             frame_input: Collector::new(bindings),
-        }
+        };
+        let rng = Rng::new(!game.settings.seed);
+        game.presentation = game.furnish(World::apart(), Flow::MAIN, rng, shown_actions);
+        service(&mut game.presentation, Outbox::default());
+        let main = game.blank_world(Flow::MAIN);
+        game.worlds.insert(main);
+        game
     }
 
-    pub(crate) fn start(&mut self, scene: Option<Scene>) -> Result {
-        let Self { simulation, presentation, stages, .. } = self;
-        scene.map(|scene| scene.spawn(simulation, Some(presentation)));
-        stages.run(stage::STARTUP, simulation);
-        simulation.propagate_transforms();
-        Simulation::lend(simulation, presentation, 1.0, |world| {
+    /// A simulated world with no scene, which is not yet one of the game's.
+    pub(crate) fn blank_world(&mut self, name: &str) -> Simulated {
+        let mut hasher = StableHasher::new();
+        hasher.write(name.as_bytes());
+        let salt = if name == Flow::MAIN { 0 } else { hasher.finish() };
+        let rng = Rng::new(self.settings.seed ^ salt);
+        let mut world = self.furnish(World::new(), name, rng, self.furniture.actions.clone());
+        self.furniture.worlds_made += 1;
+        service(&mut world, WorldKey(self.furniture.worlds_made));
+        self.furniture.installers.iter().for_each(|install| install(&mut world));
+        Simulated { name: name.into(), world, stepped: false }
+    }
+
+    fn furnish(&self, mut world: World, name: &str, rng: Rng, names: ActionNames) -> World {
+        let mut actions = Actions::new();
+        actions.advance(&ActionFrame::idle(names));
+        self.types.install(&mut world);
+        world.insert_singleton(self.clock.time(0));
+        world.insert_singleton(rng);
+        world.insert_singleton(actions);
+        world.insert_singleton(Flow::new(name));
+        world.insert_singleton(self.loads.loader.resources.pinned());
+        service(&mut world, self.stages.pool.clone());
+        service(&mut world, self.furniture.flags.clone());
+        service(&mut world, Warned::default());
+        world
+    }
+
+    /// Loads the first scene, which unlike a later one must be sound.
+    pub(crate) fn start(&mut self) -> Result {
+        let scene = self.settings.scene.clone().map(|path| self.loads.now(&path)).transpose()?;
+        self.switch_scene(Flow::MAIN, scene);
+        self.follow_flow();
+        let Self { worlds, presentation, stages, .. } = self;
+        worlds.lend(presentation, 1.0, |world| {
             stages.settle(world);
             world.propagate_transforms();
         });

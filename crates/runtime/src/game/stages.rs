@@ -6,27 +6,27 @@ use windback_tasks::TaskPool;
 
 const MAX_FAULTS: usize = 1000;
 
-pub(super) struct Stages {
-    pub(super) schedule: Schedule,
-    pub(super) pool: TaskPool,
-    pub(super) faults: Vec<String>,
+pub(crate) struct Stages {
+    pub(crate) schedule: Schedule,
+    pub(crate) pool: TaskPool,
+    pub(crate) faults: Vec<String>,
 }
 
 impl Stages {
-    pub(super) fn run(&mut self, stage: Stage, world: &mut World) {
+    pub(crate) fn run(&mut self, stage: Stage, world: &mut World) {
         if let Err(error) = self.schedule.run_stage(stage, world, &self.pool) {
             self.fault(error.to_string());
         }
         self.settle(world);
     }
 
-    pub(super) fn settle(&mut self, world: &mut World) {
+    pub(crate) fn settle(&mut self, world: &mut World) {
         world.settle();
         world.take_faults().iter().for_each(|fault| self.fault(fault.to_string()));
     }
 
     /// A system that fails does so each tick, and once is enough to hear of it.
-    pub(super) fn fault(&mut self, fault: String) {
+    pub(crate) fn fault(&mut self, fault: String) {
         if self.faults.len() < MAX_FAULTS && !self.faults.contains(&fault) {
             tracing::error!("{fault}");
             self.faults.push(fault);

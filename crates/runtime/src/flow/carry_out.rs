@@ -1,0 +1,101 @@
+//! Applies the commands that granted requests became.
+
+use std::sync::Arc;
+
+use windback_ecs::World;
+use windback_reflect::unknown_name;
+
+use super::request::{Act, Granted, Request};
+use super::{COMMAND, Flow, Patience, scenes};
+use crate::input::Command;
+use crate::{Error, Game, InputFrame, Result};
+
+/// The game's own commands that were sent to a world by name.
+type Mail = Vec<(String, Command)>;
+
+impl Game {
+    /// Returns what the worlds are to apply when they step.
+    pub(crate) fn carry_out_requests(&mut self, input: &InputFrame) -> Mail {
+        let mut mail = Mail::new();
+        for command in input.commands.iter().filter(|command| command.kind == COMMAND) {
+            let done = Granted::from_command(command).and_then(|it| self.carry_out(it, &mut mail));
+            done.unwrap_or_else(|error| self.stages.fault(error.to_string()));
+        }
+        mail
+    }
+
+    fn carry_out(&mut self, Granted { from, request, failed }: Granted, mail: &mut Mail) -> Result {
+        if let Some(flow) = from.and_then(|name| self.flow_of(&name).ok()) {
+            let place = flow.requests.iter().position(|waiting| *waiting == request);
+            place.map(|place| flow.requests.remove(place));
+            note_outcome(flow, &request.act, failed);
+        }
+        let Request { world: name, act } = request;
+        let concerned = if matches!(act, Act::Open { .. }) { Flow::MAIN } else { &name };
+        note_outcome(self.flow_of(concerned)?, &act, failed);
+        if let Some(path) = act.scene().filter(|_| failed) {
+            return Err(self.loads.failure(path));
+        }
+        match act {
+            Act::Pause | Act::Resume => self.flow_of(&name)?.paused = act == Act::Pause,
+            Act::TimeScale { scale } => self.flow_of(&name)?.time_scale = scale,
+            Act::Show => self.flow_of(Flow::MAIN)?.shown = name.into(),
+            Act::Send { kind, value } => mail.push((name, Command { kind, value })),
+            Act::Fetch { name: resource, target } => {
+                let world = self.worlds.get(&name).expect("its Flow was just found");
+                let fetched = self.loads.resource(world, &resource, &target, Patience::Wait);
+                Arc::make_mut(&mut self.flow_of(&name)?.arrived).extend(fetched);
+            }
+            Act::Switch { path } => {
+                let scene = self.loads.now(&path)?;
+                self.switch_scene(&name, Some(scene));
+            }
+            Act::Reset => {
+                let own = self.flow_of(&name)?.scenes.first().and_then(|it| it.loaded.clone());
+                self.switch_scene(&name, own);
+            }
+            Act::Load { path } => {
+                let scene = self.loads.now(&path)?;
+                if !self.flow_of(&name)?.has_scene(&path) {
+                    self.add_scene(&name, scene);
+                }
+            }
+            Act::Unload { path } => self.unload_scene(&name, &path)?,
+            Act::Open { .. } if self.worlds.get(&name).is_some() => {
+                return Err(Error::msg(format_args!("the world {name:?} is open already")));
+            }
+            Act::Open { path } => {
+                let scene = self.loads.now(&path)?;
+                let mut opened = self.blank_world(&name);
+                opened.stepped = true;
+                self.worlds.insert(opened);
+                self.switch_scene(&name, Some(scene));
+            }
+            Act::Close => {
+                let closed = self.worlds.remove(&name);
+                let mut closed = closed.ok_or(Error::msg("the main world cannot be closed"))?;
+                scenes::clear(&mut closed.world, &mut self.stages, |_, _| false);
+                let main = self.flow_of(Flow::MAIN)?;
+                if *main.shown == name {
+                    main.shown = Flow::MAIN.into();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn flow_of(&mut self, name: &str) -> Result<&mut Flow> {
+        if self.worlds.get(name).is_none() {
+            let open = self.worlds().map(|(name, _)| name);
+            return Err(Error::msg(unknown_name(name, "an open world", open)));
+        }
+        let flow = self.worlds.get_mut(name).and_then(World::singleton_mut);
+        flow.ok_or_else(|| Error::msg(format_args!("the world {name:?} has lost its Flow")))
+    }
+}
+
+fn note_outcome(flow: &mut Flow, act: &Act, failed: bool) {
+    if let Some(path) = act.scene() {
+        flow.failed = failed.then(|| path.to_owned());
+    }
+}

@@ -1,0 +1,49 @@
+//! One frame of the presentation.
+
+use windback_input::Actions;
+use windback_scene::{Aspects, Transforms};
+
+use crate::{Flow, Game, Result, Time, stage};
+
+/// Unused resources are looked for once in this many frames.
+const FRAMES_A_COLLECTION: u64 = 120;
+
+impl Game {
+    /// The picture is for a moment `blend` of the way from the last tick but one to the last.
+    pub(super) fn present(&mut self, dt: f64, blend: f32) -> Result {
+        self.follow_flow();
+        self.each_plugin(|plugin, game| plugin.before_frame(game))?;
+        let Self { worlds, presentation, plugins, stages, .. } = self;
+        let before = presentation.singleton::<Time>().copied().unwrap_or_default();
+        presentation.insert_singleton(Time {
+            steps: before.steps + 1,
+            dt: dt as f32,
+            elapsed: before.elapsed + dt,
+        });
+        let actions = self.frame_input.drain();
+        presentation
+            .singleton_mut()
+            .into_iter()
+            .for_each(|state: &mut Actions| state.advance(&actions));
+        worlds.lend(presentation, blend, |world| {
+            world.update_aspects();
+            stages.run(stage::UPDATE, world);
+            stages.run(stage::LATE_UPDATE, world);
+            world.propagate_transforms();
+            plugins.iter_mut().try_for_each(|plugin| plugin.render(world))
+        })?;
+
+        // Renderers have seen every removal by now, and the next step looks back no further than the last.
+        for world in worlds.iter_mut().map(|it| &mut it.world) {
+            let seen = world.singleton::<Flow>().map(|flow| flow.before_last_step);
+            world.forget_removals(seen.unwrap_or_default());
+            world.advance_tick();
+        }
+        let frame_end = presentation.advance_tick();
+        presentation.forget_removals(std::mem::replace(&mut self.last_frame_end, frame_end));
+        if before.steps % FRAMES_A_COLLECTION == FRAMES_A_COLLECTION - 1 {
+            self.loads.loader.resources.collect();
+        }
+        Ok(())
+    }
+}

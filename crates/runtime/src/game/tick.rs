@@ -1,0 +1,118 @@
+//! One tick: its input is gathered, and then each world is stepped by it.
+
+use std::mem::take;
+use std::time::Duration;
+
+use windback_ecs::World;
+use windback_input::{ActionFrame, Actions};
+use windback_scene::{Aspects, Transforms};
+
+use super::Stages;
+use crate::clock::{Clock, LONGEST_FRAME};
+use crate::flow::{self, Patience};
+use crate::input::{Command, CommandTypes};
+use crate::{Flow, Game, InputFrame, Outbox, Result, Time, stage};
+
+impl Game {
+    /// Runs the ticks that fall due in `elapsed`, then updates the presentation and draws it. It
+    /// never waits for a load, unless a replay has come to the tick in which that arrives.
+    pub fn frame(&mut self, elapsed: Duration) -> Result {
+        for _ in 0..self.clock.advance(elapsed, self.time_scale()) {
+            if self.is_running() {
+                self.tick(Patience::Poll)?;
+            }
+        }
+        let blend = if self.is_running() { self.clock.blend() } else { 1.0 };
+        self.present(elapsed.min(LONGEST_FRAME).as_secs_f64(), blend)
+    }
+
+    /// Runs exactly one tick, and a frame that shows its result. It waits for the loads that have
+    /// been asked for, so a run of steps is the same each time.
+    pub fn step(&mut self) -> Result {
+        self.tick(Patience::Wait)?;
+        self.present(self.clock.step(), 1.0)
+    }
+
+    fn tick(&mut self, patience: Patience) -> Result {
+        let mut input = self.gather(patience);
+        self.each_plugin(|plugin, game| plugin.before_tick(game, &mut input))?;
+        self.simulate(&input);
+        self.ticks += 1;
+        self.each_plugin(|plugin, game| plugin.after_tick(game))
+    }
+
+    fn gather(&mut self, patience: Patience) -> InputFrame {
+        let commands = self
+            .presentation
+            .singleton_mut()
+            .map_or_else(Vec::new, |outbox: &mut Outbox| take(&mut outbox.0));
+        let mut input = InputFrame { actions: self.tick_input.drain(), commands };
+        self.grant_requests(&mut input, patience);
+        input
+    }
+
+    fn simulate(&mut self, input: &InputFrame) {
+        // A world that this tick resumes stands until the next, or it would see the very key press
+        // that resumed it.
+        self.worlds.iter_mut().for_each(|it| it.stepped = !is_paused(&it.world));
+        let mail = self.carry_out_requests(input);
+        let Self { worlds, stages, clock, commands: types, .. } = self;
+        for it in worlds.iter_mut() {
+            let is_main = *it.name == *Flow::MAIN;
+            let plain = input.commands.iter().filter(|it| is_main && it.kind != flow::COMMAND);
+            let sent = mail.iter().filter(|(to, _)| **to == *it.name).map(|(_, command)| command);
+            let commands: Vec<_> = plain.chain(sent).cloned().collect();
+            it.stepped &= !is_paused(&it.world);
+            if it.stepped {
+                step_world(&mut it.world, stages, types, clock, &input.actions, &commands);
+            } else if !commands.is_empty() {
+                apply_commands(&mut it.world, stages, types, &commands);
+                stages.settle(&mut it.world);
+                it.world.propagate_transforms();
+            }
+        }
+    }
+}
+
+fn is_paused(world: &World) -> bool {
+    world.singleton().is_some_and(Flow::is_paused)
+}
+
+/// All that a world does in a tick, unless it is paused. It depends on nothing but its arguments.
+pub(crate) fn step_world(
+    world: &mut World,
+    stages: &mut Stages,
+    types: &CommandTypes,
+    clock: &Clock,
+    actions: &ActionFrame,
+    commands: &[Command],
+) {
+    let before = world.advance_tick();
+    world.singleton_mut().into_iter().for_each(|flow: &mut Flow| flow.before_last_step = before);
+    let steps = world.singleton::<Time>().map_or(0, |time| time.steps);
+    world.insert_singleton(clock.time(steps + 1));
+    world.singleton_mut().into_iter().for_each(|state: &mut Actions| state.advance(actions));
+    world.begin_step();
+    apply_commands(world, stages, types, commands);
+    world.settle();
+    world.fixed_update_aspects();
+    stages.run(stage::FIXED_UPDATE, world);
+    world.propagate_transforms();
+    stages.run(stage::PHYSICS, world);
+    stages.run(stage::LATE_FIXED_UPDATE, world);
+    world.propagate_transforms();
+    world.singleton_mut().into_iter().for_each(Flow::grant_own);
+}
+
+fn apply_commands(
+    world: &mut World,
+    stages: &mut Stages,
+    types: &CommandTypes,
+    commands: &[Command],
+) {
+    for command in commands {
+        if let Err(error) = types.apply(command, world) {
+            stages.fault(format!("the command {} failed: {error}", command.kind));
+        }
+    }
+}

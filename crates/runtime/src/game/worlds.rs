@@ -1,0 +1,134 @@
+//! The simulated worlds.
+
+use std::hash::Hasher;
+use std::mem::take;
+use std::sync::Arc;
+
+use windback_ecs::World;
+use windback_math::StableHasher;
+use windback_scene::{Simulation, Types};
+
+use crate::{Flow, Game};
+
+/// A singleton that tells a simulated world from every other that its game has had, also from an
+/// earlier one of its name. Code that mirrors a world starts afresh when it meets another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WorldKey(pub(super) u64);
+
+pub(crate) struct Simulated {
+    pub(crate) name: Arc<str>,
+    pub(crate) world: World,
+    /// Whether the last tick stepped it. If not, nothing in it lies between two places.
+    pub(crate) stepped: bool,
+}
+
+/// The main world, and then the others by name, so that their order is no part of the state.
+#[derive(Default)]
+pub(crate) struct Worlds(Vec<Simulated>);
+
+impl Worlds {
+    pub(crate) fn main(&self) -> &World {
+        &self.0[0].world
+    }
+
+    pub(crate) fn main_mut(&mut self) -> &mut World {
+        &mut self.0[0].world
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Simulated> {
+        self.0.iter()
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Simulated> {
+        self.0.iter_mut()
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&World> {
+        self.iter().find(|it| *it.name == *name).map(|it| &it.world)
+    }
+
+    pub(crate) fn get_mut(&mut self, name: &str) -> Option<&mut World> {
+        self.iter_mut().find(|it| *it.name == *name).map(|it| &mut it.world)
+    }
+
+    /// Adds a world, in place of any of its name.
+    pub(crate) fn insert(&mut self, world: Simulated) {
+        self.0.retain(|other| other.name != world.name);
+        self.0.push(world);
+        self.0.sort_by_key(|it| (*it.name != *Flow::MAIN, it.name.clone()));
+    }
+
+    /// The main world is never removed.
+    pub(crate) fn remove(&mut self, name: &str) -> Option<Simulated> {
+        self.0.extract_if(1.., |it| *it.name == *name).next()
+    }
+
+    pub(crate) fn shown(&self) -> &Simulated {
+        &self.0[self.shown_index()]
+    }
+
+    fn shown_index(&self) -> usize {
+        let name = self.main().singleton().map_or(Flow::MAIN, Flow::shown);
+        self.iter().position(|it| *it.name == *name).unwrap_or(0)
+    }
+
+    pub(super) fn hash(&self, types: &Types) -> u64 {
+        self.0[1..].iter().fold(types.hash(self.main()), |so_far, other| {
+            let mut hasher = StableHasher::new();
+            hasher.write_u64(so_far);
+            hasher.write(other.name.as_bytes());
+            hasher.write_u64(types.hash(&other.world));
+            hasher.finish()
+        })
+    }
+
+    /// Runs `present` while `presentation` holds the shown world as its [`Simulation`], and the
+    /// others for [`world_named`].
+    pub(crate) fn lend<R>(
+        &mut self,
+        presentation: &mut World,
+        blend: f32,
+        present: impl FnOnce(&mut World) -> R,
+    ) -> R {
+        let index = self.shown_index();
+        let mut shown = self.0.remove(index);
+        presentation.insert_singleton(take(self));
+        let blend = if shown.stepped { blend } else { 1.0 };
+        let result = Simulation::lend(&mut shown.world, presentation, blend, present);
+        *self = presentation.remove_singleton().expect("only this crate can name the type");
+        self.0.insert(index, shown);
+        result
+    }
+}
+
+/// The simulated world of this name, to read from `world`. The presentation sees every one while it
+/// is updated. A simulated world sees only itself, so that each can be wound back alone.
+pub fn world_named<'w>(world: &'w World, name: &str) -> Option<&'w World> {
+    let near = world.singleton::<Simulation>().map_or(world, |simulation| simulation);
+    if near.singleton::<Flow>()?.name() == name {
+        return Some(near);
+    }
+    world.singleton::<Worlds>()?.get(name)
+}
+
+impl Game {
+    /// The simulated world of this name, if it is open.
+    pub fn world(&self, name: &str) -> Option<&World> {
+        self.worlds.get(name)
+    }
+
+    /// The simulated world of this name. Changing it from outside a tick is not recorded.
+    pub fn world_mut(&mut self, name: &str) -> Option<&mut World> {
+        self.worlds.get_mut(name)
+    }
+
+    /// Each simulated world with its name: the main one, and then the others by name.
+    pub fn worlds(&self) -> impl Iterator<Item = (&str, &World)> {
+        self.worlds.iter().map(|it| (&*it.name, &it.world))
+    }
+
+    /// As [`worlds`](Self::worlds), to change.
+    pub fn worlds_mut(&mut self) -> impl Iterator<Item = (&str, &mut World)> {
+        self.worlds.iter_mut().map(|it| (&*it.name, &mut it.world))
+    }
+}
