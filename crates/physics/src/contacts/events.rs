@@ -10,6 +10,16 @@ use crate::numeric::{max, min};
 use crate::{Collision, CollisionKind};
 
 impl Contacts {
+    /// The slots of the pairs that touch, the lower first, in order.
+    pub(crate) fn touching(&self) -> Vec<[u32; 2]> {
+        let rows = self.all_blocks().flat_map(|block| block.near.iter().zip(&block.loads));
+        let rows = rows.filter(|(_, load)| load.touching > 0.0);
+        let mut pairs: Vec<_> = rows.map(|(it, _)| [it.a.min(it.b), it.a.max(it.b)]).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
+    }
+
     /// The events that follow from manifolds having just begun or ceased to touch. A pair touches
     /// while any of its manifolds does.
     pub(crate) fn collisions(&self, changed: &[Place], bodies: &Bodies) -> Vec<Collision> {

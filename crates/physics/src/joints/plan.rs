@@ -168,6 +168,11 @@ impl Plan {
         Ok(plan)
     }
 
+    pub(crate) fn in_full(&self) -> Joint {
+        let rest_rotation = Some(self.rest_rotation.to_quat());
+        Joint { other_anchor: Some(self.other_anchor), rest_rotation, ..self.joint.clone() }
+    }
+
     /// Works out the anchors and axes for the sides' mass frames.
     pub(super) fn reframe(&mut self, frames: [MassFrame; 2]) {
         let next_axis = Rotation { xyz: Vec3::splat(0.5), w: 0.5 };

@@ -32,6 +32,12 @@ impl PhysicsWorld {
         Ok(&self.joints.get(id)?.plan.joint)
     }
 
+    /// A joint's parameters with the `other_anchor` and `rest_rotation` that it has, given or not.
+    /// With these it holds the same way wherever its bodies are when it is added.
+    pub fn joint_in_full(&self, id: JointId) -> Result<Joint, Error> {
+        Ok(self.joints.get(id)?.plan.in_full())
+    }
+
     /// How a joint stands, and the force and torque that it carries.
     pub fn joint_state(&self, id: JointId) -> Result<JointState, Error> {
         Ok(self.joints.state(id, self.joints.get(id)?, &self.bodies))

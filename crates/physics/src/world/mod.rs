@@ -187,6 +187,14 @@ impl PhysicsWorld {
         &self.collisions
     }
 
+    /// The pairs whose collision has started and not ended, sleepers too, in the order of their
+    /// handles. It takes a pass over every contact.
+    pub fn touching(&self) -> impl Iterator<Item = [BodyId; 2]> + '_ {
+        let pairs = self.contacts.touching().into_iter();
+        let pairs = pairs.map(|pair| pair.map(|slot| self.bodies.id(slot as usize)));
+        pairs.filter(|pair| pair.iter().all(|&id| self.contains(id)))
+    }
+
     /// The bodies that the last step set aside.
     pub fn set_aside(&self) -> &[SetAside] {
         &self.set_aside
