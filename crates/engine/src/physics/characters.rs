@@ -35,7 +35,7 @@ impl Physics {
         }
     }
 
-    fn move_character(
+    pub(super) fn move_character(
         &mut self,
         entity: Entity,
         character: &Character,

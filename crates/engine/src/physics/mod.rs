@@ -10,6 +10,7 @@ mod joints;
 mod parts;
 mod placement;
 mod push;
+mod saving;
 mod solids;
 mod write_back;
 
@@ -80,6 +81,8 @@ pub struct Physics {
     synced: ChangeTick,
     /// Entities that the last step moved by moving an ancestor.
     carried: Vec<Entity>,
+    /// What touched in a save that has been loaded, until the next step.
+    recalled: saving::Recalled,
 }
 
 #[derive(Clone, Copy)]
@@ -136,6 +139,7 @@ impl Plugin for PhysicsPlugin {
             .types(|types| {
                 types
                     .state::<Physics>()
+                    .saved::<Physics, _>(saving::save, saving::load)
                     .hasher(|world| {
                         world.singleton::<Physics>().map_or(0, |physics| physics.world.hash())
                     })

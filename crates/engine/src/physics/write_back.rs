@@ -107,7 +107,8 @@ impl Physics {
         self.announce(world, problems);
     }
 
-    fn announce(&self, world: &mut World, problems: &mut Problems) {
+    fn announce(&mut self, world: &mut World, problems: &mut Problems) {
+        let mut recalled = std::mem::take(&mut self.recalled);
         for collision in self.world.collisions() {
             let signal = match collision.kind {
                 CollisionKind::Started => COLLISION_STARTED,
@@ -115,6 +116,9 @@ impl Physics {
                 _ => continue,
             };
             let [first, second] = collision.user_data.map(entity);
+            if recalled.still_touches(first, second) {
+                continue;
+            }
             for (this, other, normal) in
                 [(first, second, -collision.normal), (second, first, collision.normal)]
             {
@@ -133,11 +137,12 @@ impl Physics {
                 _ => continue,
             };
             let [sensor, visitor] = [event.sensor_user_data, event.body_user_data].map(entity);
-            if carrier(world, sensor) != Some(visitor) {
+            if !recalled.is_still_in(sensor, visitor) && carrier(world, sensor) != Some(visitor) {
                 _ = world.emit(sensor, signal, visitor);
                 _ = world.emit(visitor, signal, sensor);
             }
         }
+        recalled.announce_ends(world);
         for aside in self.world.set_aside() {
             problems.note(
                 world,

@@ -4,5 +4,6 @@ mod aspects;
 mod files;
 mod fixture;
 mod presentation;
+mod saves;
 mod transforms;
 mod tree;
