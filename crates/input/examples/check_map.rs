@@ -18,13 +18,11 @@ fn main() -> ExitCode {
     match read() {
         Ok(map) => {
             for (action, bindings) in map.iter() {
-                println!("{action}");
-                for binding in bindings {
-                    println!(
-                        "    {:?} x {} holding {:?}",
-                        binding.source, binding.scale, binding.hold
-                    );
+                match map.context_of(action) {
+                    Some(context) => println!("{action}, in {context}"),
+                    None => println!("{action}"),
                 }
+                bindings.iter().for_each(|binding| println!("    {binding}"));
             }
             ExitCode::SUCCESS
         }

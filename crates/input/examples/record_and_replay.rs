@@ -4,6 +4,8 @@ use windback_input::{
     ActionFrame, ActionNames, Actions, Binding, Collector, DecodeError, InputMap, Key, RawEvent,
 };
 
+const DT: f32 = 1.0 / 60.0;
+
 fn main() -> Result<(), DecodeError> {
     let map = InputMap::new()
         .with("jump", Key::Space)
@@ -23,7 +25,7 @@ fn main() -> Result<(), DecodeError> {
         for &(key, pressed) in events {
             collector.push(&RawEvent::Key { key, pressed });
         }
-        collector.drain().encode(&mut recording);
+        collector.drain(DT).encode(&mut recording);
     }
     println!("{} ticks in {} bytes", ticks.len(), recording.len());
 
@@ -31,7 +33,7 @@ fn main() -> Result<(), DecodeError> {
     let names = ActionNames::decode(&mut rest)?;
     let mut actions = Actions::new();
     while !rest.is_empty() {
-        actions.advance(&ActionFrame::decode(&names, &mut rest)?);
+        actions.advance(&ActionFrame::decode(&names, &mut rest)?, DT);
         println!("walk {}, jump {}", actions.get("walk").vec2(), actions.get("jump").pressed());
     }
     Ok(())

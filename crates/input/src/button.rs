@@ -1,6 +1,6 @@
-//! Anything that is either down or up.
+//! Anything that can be pressed.
 
-use crate::{Key, MouseButton};
+use crate::{Key, MouseButton, PadButton};
 
 /// Something that a binding can wait to be pressed or held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,6 +10,8 @@ pub enum Button {
     Key(Key),
     /// One button of the mouse.
     Mouse(MouseButton),
+    /// One button, trigger or stick direction of the player's gamepad.
+    Pad(PadButton),
     /// Either Shift key.
     Shift,
     /// Either Control key.
@@ -22,6 +24,8 @@ pub enum Button {
     WheelUp,
     /// Tapped once for each notch that the wheel turns toward the user.
     WheelDown,
+    /// Never down: a direction of an axis that has no button.
+    None,
 }
 
 impl Button {
@@ -31,7 +35,8 @@ impl Button {
         let keys = Key::ALL.iter().copied().map(Self::Key);
         keys.chain([Left, Right, Middle, Back, Forward].map(Self::Mouse))
             .chain([Self::Shift, Self::Control, Self::Alt, Self::Super])
-            .chain([Self::WheelUp, Self::WheelDown])
+            .chain(PadButton::ALL.iter().copied().map(Self::Pad))
+            .chain([Self::WheelUp, Self::WheelDown, Self::None])
     }
 
     /// The button's name in an input map.
@@ -43,6 +48,8 @@ impl Button {
             Self::Mouse(MouseButton::Middle) => "MouseMiddle",
             Self::Mouse(MouseButton::Back) => "MouseBack",
             Self::Mouse(MouseButton::Forward) => "MouseForward",
+            Self::Pad(button) => button.name(),
+            Self::None => "None",
             Self::Shift => "Shift",
             Self::Control => "Control",
             Self::Alt => "Alt",
@@ -57,16 +64,30 @@ impl Button {
         Self::all().find(|button| button.name() == name)
     }
 
-    /// Whether it is down, given the physical buttons that are.
-    pub(crate) fn is_among(self, down: &[Self]) -> bool {
-        let sides = match self {
-            Self::Shift => [Key::ShiftLeft, Key::ShiftRight],
-            Self::Control => [Key::ControlLeft, Key::ControlRight],
-            Self::Alt => [Key::AltLeft, Key::AltRight],
-            Self::Super => [Key::SuperLeft, Key::SuperRight],
-            _ => return down.contains(&self),
-        };
-        sides.iter().any(|&key| down.contains(&Self::Key(key)))
+    /// The name for both sides, if it is a modifier key.
+    pub(crate) fn either_side(self) -> Option<Self> {
+        match self {
+            Self::Key(Key::ShiftLeft | Key::ShiftRight) => Some(Self::Shift),
+            Self::Key(Key::ControlLeft | Key::ControlRight) => Some(Self::Control),
+            Self::Key(Key::AltLeft | Key::AltRight) => Some(Self::Alt),
+            Self::Key(Key::SuperLeft | Key::SuperRight) => Some(Self::Super),
+            _ => None,
+        }
+    }
+
+    /// Whether one press can put both down.
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        (self == other && self != Self::None)
+            || self.either_side() == Some(other)
+            || other.either_side() == Some(self)
+    }
+
+    pub(crate) fn is_pad(self) -> bool {
+        matches!(self, Self::Pad(_))
+    }
+
+    pub(crate) fn is_analog(self) -> bool {
+        matches!(self, Self::Pad(button) if button.is_analog())
     }
 }
 
@@ -79,5 +100,11 @@ impl From<Key> for Button {
 impl From<MouseButton> for Button {
     fn from(button: MouseButton) -> Self {
         Self::Mouse(button)
+    }
+}
+
+impl From<PadButton> for Button {
+    fn from(button: PadButton) -> Self {
+        Self::Pad(button)
     }
 }

@@ -3,9 +3,9 @@
 use windback_math::Vec3;
 
 use crate::frame::Sample;
-use crate::{ActionFrame, ActionNames};
+use crate::{ActionFrame, ActionNames, MAX_PLAYERS};
 
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 /// The values that take no bytes of their own, by their two-bit code. Code 3 is any other.
 const PLAIN_VALUES: [f32; 3] = [0.0, 1.0, -1.0];
@@ -57,10 +57,11 @@ impl ActionNames {
 }
 
 impl ActionFrame {
-    /// Appends the frame without its [names](Self::names): one byte if it is idle, and two more
-    /// for each key-driven action in use. Equal frames give equal bytes.
+    /// Appends the frame without its [names](Self::names): one byte if it is idle, one more if
+    /// anyone has a gamepad, and two for each key-driven action in use. Equal frames give equal bytes.
     pub fn encode(&self, out: &mut Vec<u8>) {
-        write_number(out, self.samples().len());
+        write_number(out, self.samples().len() << 1 | usize::from(self.pads != 0));
+        out.extend((self.pads != 0).then_some(self.pads));
         for &(place, Sample { value, held, presses }) in self.samples() {
             let code = |n| PLAIN_VALUES.iter().position(|&plain| plain == n).unwrap_or(3) as u8;
             let state = u8::from(held) + presses.min(2);
@@ -78,9 +79,14 @@ impl ActionFrame {
         let mut input = Input(bytes);
         let mut frame = Self::idle(names.clone());
         let mut least_place = 0;
-        for _ in 0..input.number()? {
+        let head = input.number()?;
+        if head & 1 != 0 {
+            [frame.pads] = input.array()?;
+            check(frame.pads != 0, "an empty set of gamepads is listed")?;
+        }
+        for _ in 0..head >> 1 {
             let place = input.number()?;
-            check(place < names.iter().len(), "an action is not in the list of names")?;
+            check(place / MAX_PLAYERS < names.len(), "an action is not in the list of names")?;
             check(place >= least_place, "the actions are out of order")?;
             frame.set(place, input.sample()?);
             least_place = place + 1;

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use windback_math::Vec3;
 
+/// How many players a frame can speak of. They are numbered from 0.
+pub const MAX_PLAYERS: usize = 8;
+
 /// The sorted names of a set of actions. Frames share one list and refer to it by place.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ActionNames(Arc<[Box<str>]>);
@@ -20,6 +23,10 @@ impl ActionNames {
     /// The names, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.iter().map(|name| &**name)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn place(&self, name: &str) -> Option<usize> {
@@ -44,20 +51,24 @@ impl Sample {
     }
 }
 
-/// Everything that [`Actions`](crate::Actions) needs to advance by one tick.
+/// Everything that [`Actions`](crate::Actions) needs to advance by one tick: each player's
+/// actions, and who has a gamepad.
 ///
 /// The default has no actions. A frame with none in use allocates nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ActionFrame {
     names: ActionNames,
-    /// The actions that are not idle, by rising place in `names`.
+    /// The actions that are not idle, by rising place. Each player has as many places as there are
+    /// names.
     samples: Vec<(usize, Sample)>,
+    /// A bit for each player who has a gamepad.
+    pub(crate) pads: u8,
 }
 
 impl ActionFrame {
     /// A frame in which all of these actions are idle.
     pub fn idle(names: ActionNames) -> Self {
-        Self { names, samples: Vec::new() }
+        Self { names, samples: Vec::new(), pads: 0 }
     }
 
     /// The actions that the frame speaks of.
@@ -70,12 +81,19 @@ impl ActionFrame {
         self.samples.is_empty()
     }
 
-    /// Holds an action at a value, as a bot or a test would; a button's value is `Vec3::X`.
-    /// Returns false, and changes nothing, if the name is unknown.
+    /// Holds an action of the first player at a value, as a bot or a test would; a button's value
+    /// is `Vec3::X`. Returns false, and changes nothing, if the name is unknown.
     #[must_use = "false means that the name is unknown"]
     pub fn hold(&mut self, action: &str, value: Vec3) -> bool {
-        let Some(place) = self.names.place(action) else { return false };
-        self.set(place, Sample::new(value, true, 0));
+        self.hold_as(0, action, value)
+    }
+
+    /// [`hold`](Self::hold), for any player below [`MAX_PLAYERS`].
+    #[must_use = "false means that the name or the player is unknown"]
+    pub fn hold_as(&mut self, player: usize, action: &str, value: Vec3) -> bool {
+        let place = self.names.place(action).filter(|_| player < MAX_PLAYERS);
+        let Some(place) = place else { return false };
+        self.set(player * self.names.len() + place, Sample::new(value, true, 0));
         true
     }
 

@@ -2,12 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use crate::{ActionNames, Binding};
+use crate::context::Rank;
+use crate::{ActionNames, Binding, InputContext, MAX_PLAYERS};
 
-/// Named actions and their bindings.
+/// Named actions, their bindings and their contexts.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputMap {
-    actions: BTreeMap<String, Vec<Binding>>,
+    actions: BTreeMap<String, Entry>,
+    contexts: BTreeMap<String, Rank>,
+    players: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Entry {
+    bindings: Vec<Binding>,
+    context: Option<String>,
 }
 
 impl InputMap {
@@ -25,25 +34,66 @@ impl InputMap {
 
     /// Adds a binding to an action, unless it has that one. A new name makes a new action.
     pub fn bind(&mut self, action: &str, binding: impl Into<Binding>) {
-        let (bindings, binding) = (self.actions.entry(action.into()).or_default(), binding.into());
-        if !bindings.contains(&binding) {
-            bindings.push(binding);
+        let (entry, binding) = (self.actions.entry(action.into()).or_default(), binding.into());
+        if !entry.bindings.contains(&binding) {
+            entry.bindings.push(binding);
         }
     }
 
     /// Leaves an action known, with no bindings.
     pub fn unbind(&mut self, action: &str) {
-        self.actions.insert(action.into(), Vec::new());
+        self.replace(action, Vec::new());
     }
 
-    /// Lays `other` over this map: an action in both gets the bindings that `other` gives it.
+    pub(crate) fn replace(&mut self, action: &str, bindings: Vec<Binding>) {
+        self.actions.entry(action.into()).or_default().bindings = bindings;
+    }
+
+    /// Adds a context and its bindings. An action that the map has already moves into it.
+    pub fn add_context(&mut self, name: &str, context: InputContext) {
+        self.contexts.insert(name.into(), context.rank);
+        for (action, entry) in context.actions.actions {
+            entry.bindings.into_iter().for_each(|binding| self.bind(&action, binding));
+            self.actions.entry(action).or_default().context = Some(name.into());
+        }
+    }
+
+    /// Says how many players there are, from 1 to [`MAX_PLAYERS`], each with a gamepad to come.
+    pub fn set_players(&mut self, players: usize) {
+        self.players = Some(players.clamp(1, MAX_PLAYERS));
+    }
+
+    /// How many players there are: as many as was set, or as the bindings name.
+    pub fn players(&self) -> usize {
+        let bindings = self.actions.values().flat_map(|entry| &entry.bindings);
+        let named = bindings.filter_map(|binding| Some(binding.player?.saturating_add(1)));
+        named.fold(self.players.unwrap_or(1), usize::max).min(MAX_PLAYERS)
+    }
+
+    /// Lays `other` over this map: an action in both gets the bindings that `other` gives it, and
+    /// keeps its context unless `other` gives it one.
     pub fn merge(&mut self, other: Self) {
-        self.actions.extend(other.actions);
+        for (action, Entry { bindings, context }) in other.actions {
+            let entry = self.actions.entry(action).or_default();
+            *entry = Entry { bindings, context: context.or(entry.context.take()) };
+        }
+        self.contexts.extend(other.contexts);
+        self.players = other.players.or(self.players);
     }
 
     /// An action's bindings, if the action is known.
     pub fn bindings(&self, action: &str) -> Option<&[Binding]> {
-        self.actions.get(action).map(Vec::as_slice)
+        Some(&self.actions.get(action)?.bindings)
+    }
+
+    /// The context that an action is in, if it is in one.
+    pub fn context_of(&self, action: &str) -> Option<&str> {
+        self.actions.get(action)?.context.as_deref()
+    }
+
+    /// The names of the contexts, sorted.
+    pub fn contexts(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.contexts.keys().map(String::as_str)
     }
 
     /// How many axes an action has, which is the most that any of its bindings drives.
@@ -53,11 +103,15 @@ impl InputMap {
 
     /// Each action with its bindings, sorted by name.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &[Binding])> {
-        self.actions.iter().map(|(name, bindings)| (name.as_str(), bindings.as_slice()))
+        self.actions.iter().map(|(name, entry)| (name.as_str(), entry.bindings.as_slice()))
     }
 
     /// The names of the actions.
     pub fn names(&self) -> ActionNames {
         ActionNames::new(self.actions.keys())
+    }
+
+    pub(crate) fn rank(&self, context: Option<&str>) -> Rank {
+        context.and_then(|name| self.contexts.get(name)).copied().unwrap_or_default()
     }
 }

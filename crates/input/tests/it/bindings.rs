@@ -2,7 +2,7 @@ use windback_input::Key::*;
 use windback_input::{ActionFrame, Binding, Button, InputMap, MouseButton, RawEvent, Source};
 use windback_math::{Vec2, Vec3};
 
-use crate::rig::{Rig, down, motion, up, wheel};
+use crate::rig::{DT, Rig, down, motion, up, wheel};
 
 #[test]
 fn several_keys_make_one_button() {
@@ -21,7 +21,7 @@ fn like_directions_do_not_add_and_opposite_ones_cancel() {
     let mut rig = Rig::new([Binding::axis2([A, D, S, W]), arrows]);
     assert_eq!(rig.tick(&[down(W), down(ArrowUp), down(A)]).vec2(), Vec2::new(-1.0, 1.0));
     assert_eq!(rig.tick(&[down(ArrowRight)]).vec2(), Vec2::Y);
-    assert_eq!(rig.tick(&[down(S)]).vec2(), Vec2::ZERO);
+    assert_eq!(rig.tick(&[down(ArrowDown), down(S)]).vec2(), Vec2::ZERO);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn a_frame_made_by_hand_presses_once_and_holds() {
     assert!(!frame.hold("other", Vec3::X) && frame.is_idle());
     assert!(frame.hold("it", Vec3::X));
     let pressed = [(); 2].map(|()| {
-        rig.actions.advance(&frame);
+        rig.actions.advance(&frame, DT);
         rig.actions.get("it").pressed()
     });
     assert_eq!((pressed, rig.actions.get("it").value()), ([true, false], 1.0));

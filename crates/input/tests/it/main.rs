@@ -1,8 +1,13 @@
 //! The public behaviour of input maps, collectors, frames and actions.
 
 mod bindings;
+mod contexts;
 mod encoding;
 #[cfg(feature = "reflect")]
 mod files;
+mod pads;
+mod rebinding;
 mod rig;
 mod timing;
+mod touch;
+mod triggers;

@@ -2,7 +2,7 @@ use windback_input::Key::*;
 use windback_input::{Actions, Binding, Collector, InputMap, RawEvent, Source};
 use windback_math::{Rng, Vec2};
 
-use crate::rig::{Rig, down, motion, up};
+use crate::rig::{DT, Rig, down, motion, up};
 
 #[test]
 fn a_tap_is_held_for_one_tick_and_released_in_the_next() {
@@ -52,7 +52,7 @@ fn every_press_and_all_motion_arrive_once_at_any_frame_rate() {
             }
             while ticks < frame * 60 / rate {
                 ticks += 1;
-                actions.advance(&collector.drain());
+                actions.advance(&collector.drain(DT), DT);
                 seen.0 += actions.get("jump").presses();
                 seen.1 += actions.get("look").vec2();
             }
