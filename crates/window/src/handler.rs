@@ -8,7 +8,7 @@ use crate::{Error, Window};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// The keyboard or the mouse did something, or the window lost the focus.
+    /// The keyboard, the mouse or a finger did something, or the window lost the focus.
     Input(RawEvent),
     /// The window gained the focus. Losing it is [`RawEvent::FocusLost`].
     FocusGained,

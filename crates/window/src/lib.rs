@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod arrivals;
 mod desc;
 mod display;
 mod error;
@@ -8,10 +9,11 @@ mod run;
 mod translate;
 mod window;
 
+pub use arrivals::Arrivals;
 pub use desc::WindowDesc;
 pub use display::display_available;
 pub use error::Error;
 pub use handler::{Event, Handler};
 pub use run::run;
-pub use windback_input::{Key, MouseButton, RawEvent};
+pub use windback_input::{Key, MouseButton, PadAxis, PadButton, PadId, RawEvent, Rumble, TouchPhase};
 pub use window::Window;

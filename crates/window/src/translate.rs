@@ -1,6 +1,6 @@
 //! winit's input events as [`RawEvent`]s.
 
-use windback_input::{Key, MouseButton, RawEvent};
+use windback_input::{Key, MouseButton, RawEvent, TouchPhase};
 use windback_math::Vec2;
 use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
@@ -27,6 +27,16 @@ pub(crate) fn input(event: &WindowEvent, scale: f32) -> Option<RawEvent> {
         }
         WindowEvent::CursorLeft { .. } => RawEvent::CursorLeft,
         WindowEvent::MouseWheel { delta, .. } => RawEvent::Wheel { delta: notches(delta, scale) },
+        WindowEvent::Touch(touch) => RawEvent::Touch {
+            finger: touch.id,
+            phase: match touch.phase {
+                winit::event::TouchPhase::Started => TouchPhase::Started,
+                winit::event::TouchPhase::Moved => TouchPhase::Moved,
+                winit::event::TouchPhase::Ended => TouchPhase::Ended,
+                winit::event::TouchPhase::Cancelled => TouchPhase::Cancelled,
+            },
+            position: vector(touch.location.x, touch.location.y),
+        },
         _ => return None,
     })
 }
@@ -103,6 +113,19 @@ mod tests {
             let code = format!("{:?}", code.unwrap_or_else(|| panic!("no code gives {wanted:?}")));
             assert_eq!(code.strip_prefix("Key").unwrap_or(&code), wanted.name());
         }
+    }
+
+    #[test]
+    fn a_touch_keeps_its_finger_and_its_pixels() {
+        let touch = WindowEvent::Touch(winit::event::Touch {
+            device_id: winit::event::DeviceId::dummy(),
+            phase: winit::event::TouchPhase::Cancelled,
+            location: (30.0, 40.0).into(),
+            force: None,
+            id: 7,
+        });
+        let (phase, position) = (TouchPhase::Cancelled, Vec2::new(30.0, 40.0));
+        assert_eq!(input(&touch, 2.0), Some(RawEvent::Touch { finger: 7, phase, position }));
     }
 
     #[test]
