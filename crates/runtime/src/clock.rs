@@ -37,14 +37,22 @@ impl Clock {
         1.0 / f64::from(self.rate.get())
     }
 
-    /// How many ticks are due, if they come `scale` times as fast as their length says.
-    pub(crate) fn advance(&mut self, elapsed: Duration, scale: f32) -> u64 {
+    /// The ticks that are due, if they come `scale` times as fast as their length says: for each,
+    /// how far into `elapsed` it ends, rounded up. A frame that is too long is squeezed evenly.
+    pub(crate) fn advance(
+        &mut self,
+        elapsed: Duration,
+        scale: f32,
+    ) -> impl Iterator<Item = Duration> + use<> {
         const ONE: u128 = 1_000_000;
         let scale = (f64::from(scale) * ONE as f64).round() as u128;
         let passed = elapsed.min(LONGEST_FRAME).as_nanos() * u128::from(self.rate.get());
-        let owed = self.owed + (passed * scale / ONE) as u64;
-        self.owed = owed % NANOS;
-        owed / NANOS
+        let (before, gained) = (self.owed, (passed * scale / ONE) as u64);
+        self.owed = (before + gained) % NANOS;
+        (1..=(before + gained) / NANOS).map(move |tick| {
+            let end = elapsed.as_nanos().saturating_mul((tick * NANOS - before).into());
+            Duration::from_nanos(end.div_ceil(gained.into()).try_into().unwrap_or(u64::MAX))
+        })
     }
 
     /// How much of the next tick has passed, from zero to one.

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 
 use windback_ecs::World;
-use windback_input::{Action, Actions};
+use windback_input::{Action, Actions, Controls, PadStatus, Rebinds, Rumble};
 use windback_math::Rng;
 use windback_reflect::{Reflect, unknown_name};
 use windback_scene::{Context, SceneError};
 
-use crate::{Exit, Flow, Outbox, Time, world_named};
+use crate::{Exit, Flow, Outbox, Rumbles, Time, world_named};
 
 /// The names of the unknown actions that have been warned of.
 #[derive(Default)]
@@ -23,8 +23,25 @@ pub trait GameContext: sealed::Context {
     /// How far the world has come.
     fn time(&self) -> Time;
 
-    /// An action of the input map. An unknown name is idle, and is warned of once.
-    fn action(&self, name: &str) -> Action;
+    /// An action of the first player. An unknown name is idle, and is warned of once.
+    fn action(&self, name: &str) -> Action {
+        self.action_of(0, name)
+    }
+
+    /// An action of any player, counted from 0.
+    fn action_of(&self, player: usize, name: &str) -> Action;
+
+    /// Whether a player has a gamepad, and whether it has just come or gone.
+    fn pad(&self, player: usize) -> PadStatus;
+
+    /// Shakes a player's gamepad, if they have one.
+    fn rumble(&mut self, player: usize, rumble: Rumble);
+
+    /// Switches input contexts, and captures the cursor.
+    fn controls(&mut self) -> Result<&mut Controls, SceneError>;
+
+    /// From `update`, the player's own changes to the bindings.
+    fn rebinds(&mut self) -> Result<&mut Rebinds, SceneError>;
 
     /// The world's random numbers.
     fn rng(&mut self) -> Result<&mut Rng, SceneError>;
@@ -58,21 +75,36 @@ impl GameContext for Context<'_> {
         self.world().singleton().copied().unwrap_or_default()
     }
 
-    fn action(&self, name: &str) -> Action {
+    fn action_of(&self, player: usize, name: &str) -> Action {
         let Some(actions) = self.world().singleton::<Actions>() else { return Action::default() };
-        let action = actions.get(name);
+        let action = actions.of(player, name);
         if !action.is_known()
             && let Some(Ok(mut warned)) =
                 self.world().singleton::<Warned>().map(|warned| warned.0.lock())
             && !warned.contains(name)
         {
             warned.insert(name.to_owned());
-            tracing::warn!(
-                "{}",
-                unknown_name(name, "an action", actions.iter().map(|(name, _)| name))
-            );
+            tracing::warn!("{}", unknown_name(name, "an action", actions.names().iter()));
         }
         action
+    }
+
+    fn pad(&self, player: usize) -> PadStatus {
+        self.world().singleton::<Actions>().map(|actions| actions.pad(player)).unwrap_or_default()
+    }
+
+    fn rumble(&mut self, player: usize, rumble: Rumble) {
+        if let Some(rumbles) = self.world_mut().singleton_mut::<Rumbles>() {
+            rumbles.play(player, rumble);
+        }
+    }
+
+    fn controls(&mut self) -> Result<&mut Controls, SceneError> {
+        self.singleton_mut()
+    }
+
+    fn rebinds(&mut self) -> Result<&mut Rebinds, SceneError> {
+        self.singleton_mut()
     }
 
     fn rng(&mut self) -> Result<&mut Rng, SceneError> {

@@ -3,6 +3,7 @@
 mod app;
 mod atomic;
 mod clock;
+mod devices;
 mod flags;
 mod flow;
 mod game;
@@ -18,6 +19,7 @@ pub mod stage;
 pub use app::{App, LoadedFile, Settings};
 pub use atomic::write_atomically;
 pub use clock::Time;
+pub use devices::Rumbles;
 pub use flags::{Flag, Flags, UsageError};
 pub use flow::{Flow, Keep, OtherWorld};
 pub use game::{Exit, Game, WorldKey, world_named};

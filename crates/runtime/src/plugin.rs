@@ -1,6 +1,7 @@
 use std::any::Any;
 
 use windback_ecs::World;
+use windback_input::RawEvent;
 
 use crate::{App, Flags, Game, InputFrame, Report, Result, Settings};
 
@@ -21,6 +22,12 @@ pub trait Plugin: Any {
     /// The scene has been loaded and started, and no tick has run.
     fn start(&mut self, game: &mut Game) -> Result {
         Ok(())
+    }
+
+    /// Sees an event before any binding does, and returns true to keep it from them, as a user
+    /// interface would for a click on a button. The plugin that was added last is asked first.
+    fn takes_input(&mut self, presentation: &mut World, event: &RawEvent) -> bool {
+        false
     }
 
     /// Sees, and may replace, the input of the tick that is about to run.

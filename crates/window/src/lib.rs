@@ -15,5 +15,7 @@ pub use display::display_available;
 pub use error::Error;
 pub use handler::{Event, Handler};
 pub use run::run;
-pub use windback_input::{Key, MouseButton, PadAxis, PadButton, PadId, RawEvent, Rumble, TouchPhase};
+pub use windback_input::{
+    Key, MouseButton, PadAxis, PadButton, PadId, RawEvent, Rumble, TouchPhase,
+};
 pub use window::Window;

@@ -105,13 +105,12 @@ impl App {
             )?;
             plugins.push(plugin);
         }
-        let mut bindings = std::mem::take(&mut parts.bindings);
-        for path in &parts.input_maps {
-            bindings.merge(parts.loader.input_map(path)?);
+        for (path, map) in &mut parts.maps.files {
+            *map = parts.loader.input_map(path)?;
         }
         Game::register(&mut parts.types);
         let types = Arc::new(std::mem::take(&mut parts.types));
-        let mut game = Game::new(parts, types, bindings, plugins, &given.game);
+        let mut game = Game::new(parts, types, plugins, &given.game);
         game.start()?;
         Ok(game)
     }

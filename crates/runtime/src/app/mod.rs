@@ -1,5 +1,6 @@
 //! Describes a game, before it runs.
 
+mod bind;
 mod launch;
 mod load;
 mod settings;
@@ -12,11 +13,12 @@ pub use load::LoadedFile;
 pub(crate) use load::{LoadedScene, Loader, SceneLoad};
 pub use settings::Settings;
 use windback_ecs::{Schedule, Stage, System, World};
-use windback_input::{Binding, InputMap};
+use windback_input::Controls;
 use windback_reflect::Reflect;
 use windback_resources::{BuildContext, BuildError};
 use windback_scene::{Aspect, Types};
 
+use crate::devices::Maps;
 use crate::flags::Declared;
 use crate::flow::Singletons;
 use crate::input::CommandTypes;
@@ -32,10 +34,7 @@ pub(crate) struct Parts {
     pub(crate) loader: Loader,
     pub(crate) settings: Settings,
     types: Types,
-    bindings: InputMap,
-    /// The actions that the simulation is not given.
-    pub(crate) presentation_actions: Vec<String>,
-    input_maps: Vec<String>,
+    pub(crate) maps: Maps,
     pub(crate) singletons: Singletons,
     pub(crate) installers: Vec<fn(&mut World)>,
     flags: Declared,
@@ -67,7 +66,7 @@ impl App {
     pub fn new() -> Self {
         let mut app = Self { changes: Vec::new(), plugins: Vec::new(), building: None };
         app.change(|parts| parts.flags.0.extend(launch::FLAGS.map(|flag| (flag, true))));
-        app.plugin(ReplayPlugin::default());
+        app.singleton(Controls::default()).plugin(ReplayPlugin::default());
         app
     }
 
@@ -190,24 +189,6 @@ impl App {
     pub fn resource(&mut self, name: &str, description: impl Any + Send + Sync) -> &mut Self {
         let name = name.to_owned();
         self.change(move |parts| parts.loader.resources.describe(&name, description))
-    }
-
-    /// Adds a binding to an action.
-    pub fn bind(&mut self, action: &str, binding: impl Into<Binding>) -> &mut Self {
-        let (action, binding) = (action.to_owned(), binding.into());
-        self.change(move |parts| parts.bindings.bind(&action, binding))
-    }
-
-    /// Adds a binding to an action that only the presentation sees, and so no recording holds.
-    pub fn bind_presentation(&mut self, action: &str, binding: impl Into<Binding>) -> &mut Self {
-        let name = action.to_owned();
-        self.bind(action, binding).change(|parts| parts.presentation_actions.push(name))
-    }
-
-    /// Reads an input map from a file. Its actions replace those of the same name that were [bound](Self::bind).
-    pub fn input_map(&mut self, path: &str) -> &mut Self {
-        let path = path.to_owned();
-        self.change(|parts| parts.input_maps.push(path))
     }
 
     /// Starts the game with this scene file.

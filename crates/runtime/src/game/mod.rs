@@ -12,13 +12,13 @@ use std::sync::Arc;
 pub(crate) use setup::Furniture;
 pub(crate) use stages::Stages;
 use windback_ecs::{ChangeTick, World};
-use windback_input::{Collector, RawEvent};
 use windback_scene::{Simulation, Transforms, Types};
 pub(crate) use worlds::{Simulated, Worlds};
 pub use worlds::{WorldKey, world_named};
 
 use crate::app::put_out;
 use crate::clock::Clock;
+use crate::devices::Devices;
 use crate::flow::Loads;
 use crate::input::CommandTypes;
 use crate::{Plugin, Report, Result, Settings};
@@ -43,8 +43,7 @@ pub struct Game {
     pub(crate) ticks: u64,
     /// The presentation's change tick when its last frame ended.
     last_frame_end: ChangeTick,
-    pub(crate) tick_input: Collector,
-    pub(crate) frame_input: Collector,
+    pub(crate) devices: Devices,
 }
 
 impl Game {
@@ -96,12 +95,6 @@ impl Game {
             && worlds.all(|world| world.singleton::<Exit>().is_none())
     }
 
-    /// Takes in an event from a device, for the next tick and the next frame.
-    pub fn input(&mut self, event: &RawEvent) {
-        self.tick_input.push(event);
-        self.frame_input.push(event);
-    }
-
     /// [Steps](Self::step) for as long as the game runs, and [finishes](Self::finish).
     pub fn run_headless(mut self) -> Result {
         while self.is_running() {
@@ -112,6 +105,7 @@ impl Game {
 
     /// Ends the run: plugins write their files, and the report is written if that was asked for.
     pub fn finish(mut self) -> Result<Report> {
+        self.finish_input();
         let hash = self.hash();
         let Self { worlds, presentation, plugins, stages, ticks, .. } = &mut self;
         let report = worlds.lend(presentation, 1.0, |presentation| {

@@ -1,5 +1,7 @@
 //! One frame of the presentation.
 
+use std::time::Duration;
+
 use windback_input::Actions;
 use windback_scene::{Aspects, Transforms};
 
@@ -10,9 +12,10 @@ const FRAMES_A_COLLECTION: u64 = 120;
 
 impl Game {
     /// The picture is for a moment `blend` of the way from the last tick but one to the last.
-    pub(super) fn present(&mut self, dt: f64, blend: f32) -> Result {
+    pub(super) fn present(&mut self, elapsed: Duration, dt: f64, blend: f32) -> Result {
         self.follow_flow();
         self.each_plugin(|plugin, game| plugin.before_frame(game))?;
+        let actions = self.frame_actions(elapsed, dt as f32);
         let Self { worlds, presentation, plugins, stages, .. } = self;
         let before = presentation.singleton::<Time>().copied().unwrap_or_default();
         presentation.insert_singleton(Time {
@@ -20,11 +23,10 @@ impl Game {
             dt: dt as f32,
             elapsed: before.elapsed + dt,
         });
-        let actions = self.frame_input.drain();
         presentation
             .singleton_mut()
             .into_iter()
-            .for_each(|state: &mut Actions| state.advance(&actions));
+            .for_each(|state: &mut Actions| state.advance(&actions, dt as f32));
         worlds.lend(presentation, blend, |world| {
             world.update_aspects();
             stages.run(stage::UPDATE, world);
@@ -44,6 +46,7 @@ impl Game {
         if before.steps % FRAMES_A_COLLECTION == FRAMES_A_COLLECTION - 1 {
             self.loads.loader.resources.collect();
         }
+        self.end_input(dt);
         Ok(())
     }
 }

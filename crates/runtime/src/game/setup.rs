@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use windback_ecs::{ChangeTick, World};
-use windback_input::{ActionFrame, ActionNames, Actions, Collector, InputMap};
+use windback_input::{ActionFrame, ActionNames, Actions, Controls};
 use windback_math::{Rng, StableHasher};
 use windback_resources::Resources;
 use windback_scene::{Transforms, Types};
@@ -13,9 +13,10 @@ use windback_tasks::TaskPool;
 use super::{Simulated, Stages, WorldKey, Worlds};
 use crate::app::Parts;
 use crate::clock::Clock;
+use crate::devices::Devices;
 use crate::flow::{Loads, Singletons};
 use crate::hooks::Warned;
-use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Time};
+use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Rumbles, Time};
 
 /// What each new simulated world is given.
 pub(crate) struct Furniture {
@@ -43,20 +44,18 @@ impl Game {
     pub(crate) fn new(
         parts: Parts,
         types: Arc<Types>,
-        bindings: InputMap,
         plugins: Vec<Box<dyn Plugin>>,
         flags: &Flags,
     ) -> Self {
-        let Parts { schedule, commands, loader, settings, presentation_actions, .. } = parts;
-        let mut simulated = bindings.clone();
-        presentation_actions.iter().for_each(|action| simulated.unbind(action));
-        let shown_actions = bindings.names();
+        let Parts { schedule, commands, loader, settings, maps, .. } = parts;
+        let (devices, rebinds) = Devices::new(maps);
+        let actions = rebinds.map().names();
         let mut game = Self {
             worlds: Worlds::default(),
             presentation: World::new(),
             furniture: Furniture {
                 flags: flags.clone(),
-                actions: simulated.names(),
+                actions: actions.clone(),
                 installers: parts.installers,
                 singletons: parts.singletons,
                 worlds_made: 0,
@@ -70,12 +69,13 @@ impl Game {
             settings,
             ticks: 0,
             last_frame_end: ChangeTick::ZERO,
-            tick_input: Collector::new(simulated),
-            frame_input: Collector::new(bindings),
+            devices,
         };
         let rng = Rng::new(!game.settings.seed);
-        game.presentation = game.furnish(World::apart(), Flow::MAIN, rng, shown_actions);
+        game.presentation = game.furnish(World::apart(), Flow::MAIN, rng, actions);
         service(&mut game.presentation, Outbox::default());
+        service(&mut game.presentation, rebinds);
+        game.presentation.insert_singleton(Controls::default());
         let main = game.blank_world(Flow::MAIN);
         game.worlds.insert(main);
         game
@@ -96,7 +96,7 @@ impl Game {
 
     fn furnish(&self, mut world: World, name: &str, rng: Rng, names: ActionNames) -> World {
         let mut actions = Actions::new();
-        actions.advance(&ActionFrame::idle(names));
+        actions.advance(&ActionFrame::idle(names), 0.0);
         self.types.install(&mut world);
         world.insert_singleton(self.clock.time(0));
         world.insert_singleton(rng);
@@ -106,6 +106,7 @@ impl Game {
         service(&mut world, self.stages.pool.clone());
         service(&mut world, self.furniture.flags.clone());
         service(&mut world, Warned::default());
+        service(&mut world, Rumbles::default());
         world
     }
 

@@ -17,36 +17,40 @@ impl Game {
     /// Runs the ticks that fall due in `elapsed`, then updates the presentation and draws it. It
     /// never waits for a load, unless a replay has come to the tick in which that arrives.
     pub fn frame(&mut self, elapsed: Duration) -> Result {
-        for _ in 0..self.clock.advance(elapsed, self.time_scale()) {
+        self.begin_input();
+        for end in self.clock.advance(elapsed, self.time_scale()) {
             if self.is_running() {
-                self.tick(Patience::Poll)?;
+                self.tick(end, Patience::Poll)?;
             }
         }
         let blend = if self.is_running() { self.clock.blend() } else { 1.0 };
-        self.present(elapsed.min(LONGEST_FRAME).as_secs_f64(), blend)
+        self.present(elapsed, elapsed.min(LONGEST_FRAME).as_secs_f64(), blend)
     }
 
     /// Runs exactly one tick, and a frame that shows its result. It waits for the loads that have
     /// been asked for, so a run of steps is the same each time.
     pub fn step(&mut self) -> Result {
-        self.tick(Patience::Wait)?;
-        self.present(self.clock.step(), 1.0)
+        let length = Duration::from_secs_f64(self.clock.step());
+        self.begin_input();
+        self.tick(length, Patience::Wait)?;
+        self.present(length, self.clock.step(), 1.0)
     }
 
-    fn tick(&mut self, patience: Patience) -> Result {
-        let mut input = self.gather(patience);
+    /// The tick ends `end` into the frame.
+    fn tick(&mut self, end: Duration, patience: Patience) -> Result {
+        let mut input = self.gather(end, patience);
         self.each_plugin(|plugin, game| plugin.before_tick(game, &mut input))?;
         self.simulate(&input);
         self.ticks += 1;
         self.each_plugin(|plugin, game| plugin.after_tick(game))
     }
 
-    fn gather(&mut self, patience: Patience) -> InputFrame {
+    fn gather(&mut self, end: Duration, patience: Patience) -> InputFrame {
         let commands = self
             .presentation
             .singleton_mut()
             .map_or_else(Vec::new, |outbox: &mut Outbox| take(&mut outbox.0));
-        let mut input = InputFrame { actions: self.tick_input.drain(), commands };
+        let mut input = InputFrame { actions: self.tick_actions(end), commands };
         self.grant_requests(&mut input, patience);
         input
     }
@@ -90,8 +94,12 @@ pub(crate) fn step_world(
     let before = world.advance_tick();
     world.singleton_mut().into_iter().for_each(|flow: &mut Flow| flow.before_last_step = before);
     let steps = world.singleton::<Time>().map_or(0, |time| time.steps);
-    world.insert_singleton(clock.time(steps + 1));
-    world.singleton_mut().into_iter().for_each(|state: &mut Actions| state.advance(actions));
+    let time = clock.time(steps + 1);
+    world.insert_singleton(time);
+    world
+        .singleton_mut()
+        .into_iter()
+        .for_each(|state: &mut Actions| state.advance(actions, time.dt));
     world.begin_step();
     apply_commands(world, stages, types, commands);
     world.settle();
