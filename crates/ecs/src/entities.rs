@@ -57,13 +57,21 @@ pub(crate) struct Entities {
     slots: Vec<Slot>,
     /// Vacant slots; the last is used first.
     free: Vec<u32>,
+    /// How many of `free` have stayed since a history last looked.
+    stable_free: usize,
     /// Slots that have used up their generations, and stay vacant so that no id returns.
     retired: usize,
 }
 
 impl Default for Entities {
     fn default() -> Self {
-        Self { first: NonZeroU32::MIN, slots: Vec::new(), free: Vec::new(), retired: 0 }
+        Self {
+            first: NonZeroU32::MIN,
+            slots: Vec::new(),
+            free: Vec::new(),
+            stable_free: 0,
+            retired: 0,
+        }
     }
 }
 
@@ -92,6 +100,7 @@ impl Entities {
     #[inline]
     pub(crate) fn allocate(&mut self, location: Location) -> Entity {
         if let Some(index) = self.free.pop() {
+            self.stable_free = self.stable_free.min(self.free.len());
             let entity = self.slots[index as usize].next_entity(index);
             self.relocate(entity, location);
             return entity;
@@ -177,6 +186,59 @@ impl Entities {
             retired: retired.len(),
             ..Self::default()
         })
+    }
+}
+
+/// All of the allocator but its slots and the content of its free list.
+#[derive(Clone, Copy)]
+pub(crate) struct Census {
+    first: NonZeroU32,
+    slots: usize,
+    pub(crate) free: usize,
+    retired: usize,
+}
+
+/// What a history needs. The slots follow from the tables' rows and the free list.
+impl Entities {
+    pub(crate) fn census(&self) -> Census {
+        let Self { first, retired, .. } = *self;
+        Census { first, slots: self.slots.len(), free: self.free.len(), retired }
+    }
+
+    pub(crate) fn stable_free(&self) -> usize {
+        self.stable_free
+    }
+
+    pub(crate) fn settle(&mut self) {
+        self.stable_free = self.free.len();
+    }
+
+    /// The id that a place of the free list will give.
+    pub(crate) fn free_entity(&self, place: usize) -> Entity {
+        let index = self.free[place];
+        self.slots[index as usize].next_entity(index)
+    }
+
+    /// Leaves a slot as if retired, until `relocate` or `set_free` gives it a use.
+    pub(crate) fn vacate(&mut self, entity: Entity) {
+        self.slots[entity.index() as usize] = self.retired_slot();
+    }
+
+    /// The caller then fills the new places of the free list.
+    pub(crate) fn resize(&mut self, census: Census) {
+        (self.first, self.retired) = (census.first, census.retired);
+        self.slots.resize(census.slots, self.retired_slot());
+        self.free.resize(census.free, 0);
+    }
+
+    pub(crate) fn set_free(&mut self, place: usize, next: Entity) {
+        self.free[place] = next.index();
+        self.slots[next.index() as usize] =
+            Slot { generation: 0, table: 0, row: next.generation().get() };
+    }
+
+    fn retired_slot(&self) -> Slot {
+        Slot { generation: 0, table: 0, row: self.first.get() - 1 + GENERATIONS }
     }
 }
 

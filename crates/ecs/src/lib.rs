@@ -7,6 +7,7 @@ mod access;
 mod commands;
 mod entities;
 mod filter;
+mod history;
 mod outline;
 mod schedule;
 #[expect(unsafe_code, reason = "columns erase their types, and queries split borrows of them")]
@@ -19,6 +20,7 @@ mod world;
 pub use commands::{CommandBuffer, Commands, Spawner};
 pub use entities::NoSuchEntity;
 pub use filter::{Added, Changed, Filter, Or, With, Without};
+pub use history::History;
 pub use outline::{Archetype, ComponentType, Outline, OutlineError};
 pub use schedule::{Failure, Schedule, Stage, StageError, SystemError, SystemOrder};
 pub use storage::Bundle;

@@ -120,6 +120,8 @@ impl Rows {
 #[derive(Default)]
 struct Block {
     bounds: Bounds,
+    /// When a row was last written without being marked. Only a history looks at this.
+    untracked: AtomicU64,
     /// Absent until the rows of the block first differ.
     rows: OnceLock<Box<Rows>>,
 }
@@ -145,6 +147,8 @@ impl Block {
 #[derive(Default)]
 pub struct Ticks {
     bounds: Bounds,
+    /// The latest `untracked` of any block.
+    untracked: AtomicU64,
     blocks: Vec<Block>,
 }
 
@@ -191,6 +195,36 @@ impl Ticks {
         match block.rows.get() {
             Some(rows) if block.bounds.newest() > since => rows.after(since),
             _ => 0,
+        }
+    }
+
+    /// As `any_after`, with the writes that were not marked.
+    pub(crate) fn any_written_after(&self, since: ChangeTick) -> bool {
+        self.any_after(since) || self.untracked.load(Relaxed) > since.0
+    }
+
+    /// As `block_after`, with every row if one was written and not marked.
+    #[inline]
+    pub(crate) fn block_written_after(&self, block: usize, since: ChangeTick) -> u64 {
+        let is_unsure = self.blocks[block].untracked.load(Relaxed) > since.0;
+        if is_unsure { u64::MAX } else { self.block_after(block, since) }
+    }
+
+    /// Notes a write that is not to count as a change.
+    #[inline]
+    pub(crate) fn mark_untracked(&self, row: usize, ChangeTick(now): ChangeTick) {
+        let block = &self.blocks[row / BLOCK];
+        if block.untracked.load(Relaxed) != now {
+            block.untracked.store(now, Relaxed);
+            self.untracked.store(now, Relaxed);
+        }
+    }
+
+    /// Gives a row a tick of any age.
+    #[inline]
+    pub(crate) fn put(&mut self, row: usize, ChangeTick(tick): ChangeTick) {
+        if self.uniform() != Some(tick) {
+            self.set(row, tick);
         }
     }
 
@@ -301,9 +335,13 @@ impl Ticks {
         let copy = |block: &Block| {
             let shows = block.bounds.newest() > block.bounds.floor().max(self.bounds.floor());
             let rows = block.rows.get().filter(|_| shows).map(|rows| OnceLock::from(rows.copy()));
-            Block { bounds: block.bounds.copy(), rows: rows.unwrap_or_default() }
+            Block {
+                bounds: block.bounds.copy(),
+                untracked: 0.into(),
+                rows: rows.unwrap_or_default(),
+            }
         };
         let blocks = self.blocks[..len.div_ceil(BLOCK)].iter().map(copy).collect();
-        Self { bounds: self.bounds.copy(), blocks }
+        Self { bounds: self.bounds.copy(), untracked: 0.into(), blocks }
     }
 }

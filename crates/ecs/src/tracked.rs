@@ -35,6 +35,7 @@ impl<'w, T> Mut<'w, T> {
     /// The component, to write without marking it as changed.
     #[inline]
     pub fn untracked(&mut self) -> &mut T {
+        self.changed.mark_untracked(self.row, self.now);
         self.value
     }
 

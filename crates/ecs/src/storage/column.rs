@@ -90,6 +90,8 @@ pub(super) struct ColumnSet {
     pub(super) neighbours: Edges,
     /// Present if removals are tracked.
     pub(super) removals: Option<Removals>,
+    /// Whose component a history has touched, if removals are tracked.
+    pub(super) rewound: Removals,
 }
 
 impl ColumnSet {
@@ -101,6 +103,7 @@ impl ColumnSet {
             tables: Vec::new(),
             neighbours: Edges::default(),
             removals: None,
+            rewound: Vec::new(),
         }
     }
 
@@ -113,6 +116,17 @@ impl ColumnSet {
             self.tables.resize(table / 64 + 1, 0);
             self.tables[table / 64] |= 1 << (table % 64);
         }
+    }
+
+    /// Forgets the tables from `count` on, and returns their columns.
+    pub(super) fn split_off_tables(&mut self, count: usize) -> Vec<Option<Box<Column>>> {
+        self.firsts.truncate(count);
+        self.tables.truncate(count / 64 + 1);
+        if let Some(word) = self.tables.get_mut(count / 64) {
+            *word &= (1 << (count % 64)) - 1;
+        }
+        self.neighbours = Edges::default();
+        self.columns.split_off(count)
     }
 
     pub(super) fn set_column(&mut self, table: usize, column: Column) {

@@ -13,6 +13,7 @@ pub(crate) mod borrow;
 mod bundle;
 mod column;
 mod edit;
+pub(crate) mod frame;
 mod image;
 mod outline;
 mod singletons;
@@ -27,9 +28,10 @@ use windback_ids::Entity;
 pub use self::bundle::Bundle;
 use self::bundle::BundleInfo;
 use self::column::{Column, ColumnSet};
+use self::frame::{Seats, Visit};
 pub(crate) use self::image::Image;
 pub(crate) use self::singletons::{AnySingleton, Singletons};
-pub(crate) use self::values::{CloneValues, Kind, clone_values};
+pub(crate) use self::values::{CloneRows, CloneValues, Kind, clone_rows, clone_values};
 use crate::entities::{Entities, Location, MAX_TABLES};
 use crate::ticks::Ticks;
 use crate::type_map::TypeMap;
@@ -55,6 +57,9 @@ struct Table {
     capacity: usize,
     /// Sorted.
     components: Box<[ComponentId]>,
+    /// The same by name, an order that does not depend on what else the world has met.
+    named: Box<[ComponentId]>,
+    seats: Seats,
 }
 
 /// The entities of a world and their components.
@@ -68,6 +73,8 @@ pub struct Storage {
     bundle_ids: TypeMap<usize>,
     /// What writes are stamped with. No stamp is later.
     now: ChangeTick,
+    /// The last time that a history looked.
+    visit: Option<Visit>,
 }
 
 impl Default for Storage {
@@ -82,6 +89,7 @@ impl Default for Storage {
             bundles: Vec::new(),
             bundle_ids: TypeMap::default(),
             now: ChangeTick(1),
+            visit: None,
         };
         storage.table_of(Vec::new());
         storage
@@ -138,13 +146,29 @@ impl Storage {
             set.add_table(components.binary_search(&ComponentId(id)).is_ok());
         }
         self.table_ids.insert(components.clone(), table);
+        let mut named = components.clone();
+        named.sort_by_key(|id| ((self.sets[id.0].kind.name)(), self.sets[id.0].kind.id));
         self.tables.push(Table {
             entities: Vec::new(),
             spawned: Ticks::default(),
             capacity: 0,
             components,
+            named,
+            seats: Seats::default(),
         });
         table
+    }
+
+    /// Forgets the tables from `count` on, where no entity may live, and returns their columns.
+    fn split_off_tables(&mut self, count: usize) -> Vec<Option<Box<Column>>> {
+        if count == self.tables.len() {
+            return Vec::new();
+        }
+        self.tables.truncate(count);
+        self.table_ids.retain(|_, &mut table| table < count);
+        self.bundles.clear();
+        self.bundle_ids.clear();
+        self.sets.iter_mut().flat_map(|set| set.split_off_tables(count)).collect()
     }
 
     /// Makes room for `more` rows, and returns the first of them.
@@ -206,6 +230,8 @@ impl Storage {
         let (column, row) = self.find::<T>(entity)?;
         if mark {
             column.changed.mark(row, self.now);
+        } else {
+            column.changed.mark_untracked(row, self.now);
         }
         // SAFETY: the row holds a `T`, and the storage is borrowed exclusively.
         Some(unsafe { column.values.first::<T>().add(row).as_mut() })
@@ -219,7 +245,7 @@ impl Storage {
     /// The types of an entity's components; none if it is dead.
     pub(crate) fn kinds_of(&self, entity: Entity) -> impl Iterator<Item = &'static Kind> {
         let table = self.entities.locate(entity).map_or(BARE, |location| location.table);
-        self.tables[table].components.iter().map(|id| self.sets[id.0].kind)
+        self.tables[table].named.iter().map(|id| self.sets[id.0].kind)
     }
 
     /// The types that at least one entity has.
@@ -239,13 +265,28 @@ impl Storage {
         id: ComponentId,
         tick: ChangeTick,
     ) -> &[(Entity, ChangeTick)] {
-        let removals = self.sets[id.0].removals.as_deref().unwrap_or_default();
-        &removals[removals.partition_point(|&(_, when)| when <= tick)..]
+        after(self.sets[id.0].removals.as_deref().unwrap_or_default(), tick)
+    }
+
+    pub(crate) fn rewound_after(
+        &self,
+        id: ComponentId,
+        tick: ChangeTick,
+    ) -> &[(Entity, ChangeTick)] {
+        after(&self.sets[id.0].rewound, tick)
     }
 
     pub(crate) fn forget_removals(&mut self, tick: ChangeTick) {
-        for removals in self.sets.iter_mut().filter_map(|set| set.removals.as_mut()) {
-            removals.drain(..removals.partition_point(|&(_, when)| when <= tick));
+        for log in self.sets.iter_mut().filter_map(|set| set.removals.as_mut()) {
+            log.drain(..log.len() - after(log, tick).len());
         }
     }
+
+    pub(crate) fn forget_rewound(&mut self) {
+        self.sets.iter_mut().for_each(|set| set.rewound.clear());
+    }
+}
+
+fn after(log: &[(Entity, ChangeTick)], tick: ChangeTick) -> &[(Entity, ChangeTick)] {
+    &log[log.partition_point(|&(_, when)| when <= tick)..]
 }

@@ -1,6 +1,5 @@
 //! The tables without their values, and empty tables made to match.
 
-use super::column::Edges;
 use super::{BARE, Storage};
 use crate::entities::{Entities, Location, MAX_TABLES};
 use crate::ticks::Ticks;
@@ -59,24 +58,7 @@ impl Storage {
     pub(crate) fn drop_empty_tables(&mut self, kept: usize) {
         let used = self.tables[kept..].iter().rposition(|table| !table.entities.is_empty());
         let count = kept + used.map_or(0, |last| last + 1);
-        if count == self.tables.len() {
-            return;
-        }
-        for set in &mut self.sets {
-            set.columns.truncate(count);
-            set.firsts.truncate(count);
-            set.tables.truncate(count / 64 + 1);
-            set.tables
-                .get_mut(count / 64)
-                .into_iter()
-                .for_each(|word| *word &= (1 << (count % 64)) - 1);
-            set.neighbours = Edges::default();
-        }
-        self.bundles.clear();
-        self.bundle_ids.clear();
-        for table in self.tables.drain(count..) {
-            self.table_ids.remove(&table.components);
-        }
+        self.split_off_tables(count);
     }
 
     /// Stamps every component anew: as the archetypes say, or else as spawned with its entity.

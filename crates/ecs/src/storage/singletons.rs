@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::mem;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Kind;
 use crate::Component;
@@ -10,9 +11,7 @@ use crate::type_map::TypeMap;
 
 pub(crate) type AnySingleton = dyn Any + Send + Sync;
 
-#[derive(Default)]
 enum Place {
-    #[default]
     Empty,
     /// Taken out for the length of a call.
     Lent,
@@ -38,33 +37,60 @@ impl Place {
     }
 }
 
+struct Entry {
+    kind: &'static Kind,
+    place: Place,
+    /// How often it has been open to change. Whoever counts has the singleton to itself.
+    writes: AtomicU64,
+}
+
+impl Entry {
+    #[inline]
+    fn count_write(&self) {
+        self.writes.store(self.writes.load(Relaxed) + 1, Relaxed);
+    }
+
+    fn replace(&mut self, place: Place) -> Option<Box<AnySingleton>> {
+        self.count_write();
+        mem::replace(&mut self.place, place).into_value()
+    }
+}
+
 /// Places are never removed, and are in order of first use, which is the order they are dropped in.
 #[derive(Default)]
 pub(crate) struct Singletons {
-    places: Vec<(&'static Kind, Place)>,
+    entries: Vec<Entry>,
     indices: TypeMap<usize>,
 }
 
 impl Singletons {
     #[inline]
-    fn place<T: Component>(&self) -> Option<&Place> {
-        Some(&self.places[*self.indices.get(&TypeId::of::<T>())?].1)
+    fn entry(&self, id: TypeId) -> Option<&Entry> {
+        Some(&self.entries[*self.indices.get(&id)?])
     }
 
     #[inline]
-    fn place_mut(&mut self, id: TypeId) -> Option<&mut Place> {
-        Some(&mut self.places[*self.indices.get(&id)?].1)
+    fn entry_mut(&mut self, id: TypeId) -> Option<&mut Entry> {
+        Some(&mut self.entries[*self.indices.get(&id)?])
     }
 
     #[inline]
     pub(crate) fn get<T: Component>(&self) -> Option<&T> {
-        self.place::<T>()?.value()?.downcast_ref()
+        self.entry(TypeId::of::<T>())?.place.value()?.downcast_ref()
     }
 
     #[inline]
     pub(crate) fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
-        // SAFETY: all singletons are borrowed exclusively.
-        unsafe { self.get_unchecked_mut() }
+        self.any_mut(TypeId::of::<T>())?.downcast_mut()
+    }
+
+    #[inline]
+    pub(crate) fn any_mut(&mut self, id: TypeId) -> Option<&mut AnySingleton> {
+        let Entry { place: Place::Held(cell), writes, .. } = self.entry_mut(id)? else {
+            return None;
+        };
+        *writes.get_mut() += 1;
+        Some(&mut **cell.get_mut())
     }
 
     /// # Safety
@@ -75,7 +101,9 @@ impl Singletons {
         reason = "systems that share a world write different singletons"
     )]
     pub(super) unsafe fn get_unchecked_mut<T: Component>(&self) -> Option<&mut T> {
-        let Place::Held(cell) = self.place::<T>()? else { return None };
+        let entry = self.entry(TypeId::of::<T>())?;
+        let Place::Held(cell) = &entry.place else { return None };
+        entry.count_write();
         // SAFETY: passed on to the caller.
         unsafe { &mut **cell.get() }.downcast_mut()
     }
@@ -86,10 +114,10 @@ impl Singletons {
         value: Box<AnySingleton>,
     ) -> Option<Box<AnySingleton>> {
         let index = *self.indices.entry(kind.id).or_insert_with(|| {
-            self.places.push((kind, Place::Empty));
-            self.places.len() - 1
+            self.entries.push(Entry { kind, place: Place::Empty, writes: 0.into() });
+            self.entries.len() - 1
         });
-        mem::replace(&mut self.places[index].1, Place::Held(value.into())).into_value()
+        self.entries[index].replace(Place::Held(value.into()))
     }
 
     pub(crate) fn remove(&mut self, id: TypeId) -> Option<Box<AnySingleton>> {
@@ -101,26 +129,40 @@ impl Singletons {
     }
 
     fn take(&mut self, id: TypeId, rest: Place) -> Option<Box<AnySingleton>> {
-        let place = self.place_mut(id).filter(|place| matches!(place, Place::Held(_)))?;
-        mem::replace(place, rest).into_value()
+        self.entry_mut(id).filter(|entry| matches!(entry.place, Place::Held(_)))?.replace(rest)
     }
 
     /// Drops the value instead if its place has been filled or cleared since `lend`.
     pub(crate) fn give_back(&mut self, id: TypeId, value: Box<AnySingleton>) {
-        if let Some(place @ Place::Lent) = self.place_mut(id) {
+        if let Some(Entry { place: place @ Place::Lent, .. }) = self.entry_mut(id) {
             *place = Place::Held(value.into());
         }
     }
 
     /// Every singleton; one that is lent has no value.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static Kind, Option<&AnySingleton>)> {
-        let used = self.places.iter().filter(|(_, place)| !matches!(place, Place::Empty));
-        used.map(|(kind, place)| (*kind, place.value()))
+        let used = self.entries.iter().filter(|entry| !matches!(entry.place, Place::Empty));
+        used.map(|entry| (entry.kind, entry.place.value()))
+    }
+
+    pub(crate) fn contains(&self, id: TypeId) -> bool {
+        self.entry(id).is_some_and(|entry| entry.place.value().is_some())
+    }
+
+    /// A count that rises whenever the singleton is inserted, removed or borrowed to be written.
+    pub(crate) fn writes(&self, id: TypeId) -> u64 {
+        self.entry(id).map_or(0, |entry| entry.writes.load(Relaxed))
+    }
+
+    /// The sum of `writes` over the chosen types.
+    pub(crate) fn all_writes(&self, chosen: impl Fn(&Kind) -> bool) -> u64 {
+        let entries = self.entries.iter().filter(|entry| chosen(entry.kind));
+        entries.map(|entry| entry.writes.load(Relaxed)).sum()
     }
 
     /// Clears the places of the chosen types, lent ones too, and returns their values.
     pub(crate) fn clear(&mut self, chosen: impl Fn(&Kind) -> bool) -> Vec<Box<AnySingleton>> {
-        let places = self.places.iter_mut().filter(|(kind, _)| chosen(kind));
-        places.filter_map(|(_, place)| mem::take(place).into_value()).collect()
+        let used = self.entries.iter_mut().filter(|entry| !matches!(entry.place, Place::Empty));
+        used.filter(|entry| chosen(entry.kind)).filter_map(|it| it.replace(Place::Empty)).collect()
     }
 }

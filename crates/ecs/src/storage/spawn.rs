@@ -77,8 +77,9 @@ impl Storage {
     /// when the entity was spawned.
     #[inline]
     pub(super) fn close_row(&mut self, location: Location) -> (usize, ChangeTick) {
-        let Table { entities: rows, spawned, .. } = &mut self.tables[location.table];
+        let Table { entities: rows, spawned, seats, .. } = &mut self.tables[location.table];
         rows.swap_remove(location.row);
+        seats.close(location.row, rows.len());
         if let Some(&moved) = rows.get(location.row) {
             self.entities.relocate(moved, location);
         }

@@ -83,9 +83,7 @@ fn prefer_huge_pages(_: NonNull<u8>, _: usize) {}
 pub(crate) type CloneValues = fn(&Values) -> Values;
 
 pub(crate) fn clone_values<T: Component + Clone>(values: &Values) -> Values {
-    assert!(values.kind.id == TypeId::of::<T>());
-    // SAFETY: the type was just checked, and the first `len` values are initialised.
-    let originals = unsafe { slice::from_raw_parts(values.first::<T>().as_ptr(), values.len) };
+    let originals = values.as_slice::<T>();
     let mut copies = Values::new(values.kind);
     copies.grow(values.len);
     // SAFETY: there is room for `len` values, and nothing else uses it.
@@ -94,6 +92,30 @@ pub(crate) fn clone_values<T: Component + Clone>(values: &Values) -> Values {
     <[MaybeUninit<T>]>::write_clone_of_slice(room, originals);
     copies.len = values.len;
     copies
+}
+
+/// A row of a source, and the row of a target that is to become its clone.
+pub(crate) type Move = [u32; 2];
+
+/// Clones chosen values of one known type. Those that land past the target's end are not yet its
+/// own: see `Values::set_len`.
+pub(crate) type CloneRows = fn(&Values, &[Move], &mut Values);
+
+pub(crate) fn clone_rows<T: Component + Clone>(from: &Values, moves: &[Move], to: &mut Values) {
+    let (originals, first, len, capacity) =
+        (from.as_slice::<T>(), to.first::<T>(), to.len, to.capacity);
+    assert!(to.kind.id == TypeId::of::<T>());
+    for &[source, target] in moves {
+        let (original, target) = (&originals[source as usize], target as usize);
+        if target < len {
+            // SAFETY: the row holds a `T`, and `to` is borrowed exclusively.
+            unsafe { first.add(target).as_mut() }.clone_from(original);
+        } else {
+            assert!(target < capacity);
+            // SAFETY: the place is within the allocation, and nothing owns what it holds.
+            unsafe { first.add(target).write(original.clone()) };
+        }
+    }
 }
 
 /// Owns `len` values of one kind, in room for `capacity`.
@@ -110,6 +132,14 @@ unsafe impl Send for Values {}
 unsafe impl Sync for Values {}
 
 impl Values {
+    pub(crate) fn of<T: Component>(values: impl ExactSizeIterator<Item = T>) -> Self {
+        let (mut all, count) = (Self::new(Kind::of::<T>()), values.len());
+        all.grow(count);
+        // SAFETY: the kind is `T`, and there is room for as many as are taken.
+        values.take(count).for_each(|value| unsafe { all.push(value) });
+        all
+    }
+
     pub(crate) fn new(kind: &'static Kind) -> Self {
         Self { first: kind.layout.dangling_ptr(), len: 0, capacity: 0, kind }
     }
@@ -123,6 +153,39 @@ impl Values {
     pub(crate) fn first<T: Component>(&self) -> NonNull<T> {
         debug_assert!(self.kind.id == TypeId::of::<T>());
         self.first.cast()
+    }
+
+    pub(crate) fn as_slice<T: Component>(&self) -> &[T] {
+        assert!(self.kind.id == TypeId::of::<T>());
+        // SAFETY: the type was just checked, and the first `len` values are initialised.
+        unsafe { slice::from_raw_parts(self.first::<T>().as_ptr(), self.len) }
+    }
+
+    pub(crate) fn kind(&self) -> &'static Kind {
+        self.kind
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Takes in the values up to `len`, or gives up those from there on without dropping them.
+    /// Returns the length before.
+    ///
+    /// # Safety
+    /// Every place that is taken in has been written.
+    pub(crate) unsafe fn set_len(&mut self, len: usize) -> usize {
+        debug_assert!(len <= self.capacity);
+        std::mem::replace(&mut self.len, len)
+    }
+
+    /// # Safety
+    /// The last call on these values was `set_len`, which returned `before`.
+    pub(crate) unsafe fn drop_given_up(&mut self, before: usize) {
+        if let Some(drop) = self.kind.drop.filter(|_| before > self.len) {
+            // SAFETY: those values are still in place, and nothing else owns them.
+            unsafe { drop(self.at(self.len), before - self.len) }
+        }
     }
 
     pub(crate) fn first_byte(&self) -> NonNull<u8> {

@@ -59,6 +59,24 @@ impl World {
             .map(|&(entity, _)| entity)
     }
 
+    /// The entities whose `T` a [`History`](crate::History) may have written, given or taken away
+    /// after `tick`. That counts as neither a change nor a removal, so that systems go on as they
+    /// did the first time; code that mirrors the world from outside looks here as well.
+    ///
+    /// One may come twice, or be dead. There are none unless
+    /// [`track_removals`](Self::track_removals) was called.
+    pub fn rewound_since<T: Component>(&self, tick: ChangeTick) -> impl Iterator<Item = Entity> {
+        self.storage
+            .rewound_after(self.storage.id_of::<T>(), tick)
+            .iter()
+            .map(|&(entity, _)| entity)
+    }
+
+    /// Empties the log of [`rewound_since`](Self::rewound_since), once every mirror has read it.
+    pub fn forget_rewound(&mut self) {
+        self.storage.forget_rewound();
+    }
+
     /// Drops the removals of every type that were logged at or before `tick`.
     pub fn forget_removals(&mut self, tick: ChangeTick) {
         self.storage.forget_removals(tick);

@@ -1,6 +1,7 @@
 //! The world's entities, components and queries.
 
 mod changes;
+mod rules;
 mod singletons;
 mod snapshot;
 
@@ -9,7 +10,7 @@ use std::fmt;
 
 use windback_ids::Entity;
 
-use self::snapshot::Rules;
+pub(crate) use self::rules::{Cloner, Rule, Rules, StandIn};
 pub use self::snapshot::{Snapshot, SnapshotError};
 use crate::schedule::SystemKey;
 use crate::storage::{Singletons, Storage};
@@ -28,7 +29,8 @@ pub struct World {
     pub(crate) last_runs: TypeMap<ChangeTick, SystemKey>,
     /// What a new query's `Changed` and `Added` compare with: an exclusive system's last run.
     pub(crate) since: ChangeTick,
-    rules: Rules,
+    pub(crate) rules: Rules,
+    pub(crate) is_repeating: bool,
     pub(crate) restore_count: u64,
 }
 
@@ -139,8 +141,7 @@ impl World {
         self.storage.get_mut(entity, false)
     }
 
-    /// The id and name of each of an entity's components, in the order the world first met them.
-    /// A dead entity has none.
+    /// The id and name of each of an entity's components, sorted by name. A dead entity has none.
     pub fn component_types(&self, entity: Entity) -> impl Iterator<Item = (TypeId, &'static str)> {
         self.storage.kinds_of(entity).map(|kind| (kind.id, (kind.name)()))
     }

@@ -1,40 +1,18 @@
 //! Capturing a world, and going back to what was captured.
 
-use std::any::TypeId;
 use std::fmt;
 
+use super::{Cloner, Rule};
 use crate::schedule::SystemKey;
-use crate::storage::{AnySingleton, CloneValues, Image, Kind, clone_values};
+use crate::storage::{AnySingleton, Image, Kind};
 use crate::type_map::TypeMap;
-use crate::{ChangeTick, Component, World};
-
-type CloneSingleton = fn(&AnySingleton) -> Box<AnySingleton>;
-
-fn clone_singleton<T: Component + Clone>(value: &AnySingleton) -> Box<AnySingleton> {
-    Box::new(T::clone(value.downcast_ref().expect("a rule is filed under its type")))
-}
-
-#[derive(Clone, Copy)]
-enum Rule {
-    Clone(CloneValues, CloneSingleton),
-    Exempt,
-}
-
-/// How snapshots treat each type. This is set-up rather than state, so a restore leaves it alone.
-#[derive(Default)]
-pub(super) struct Rules(TypeMap<Rule>);
-
-impl Rules {
-    fn of(&self, kind: &Kind) -> Option<Rule> {
-        self.0.get(&kind.id).copied()
-    }
-}
+use crate::{ChangeTick, World};
 
 /// The state of a world at one moment: entities, components, singletons, row order, the ids to
 /// come, change ticks, logged removals, and when each system last ran.
 pub struct Snapshot {
     storage: Image,
-    singletons: Vec<(&'static Kind, CloneSingleton, Box<AnySingleton>)>,
+    singletons: Vec<(&'static Kind, &'static Cloner, Box<AnySingleton>)>,
     last_runs: TypeMap<ChangeTick, SystemKey>,
 }
 
@@ -48,7 +26,8 @@ impl fmt::Debug for Snapshot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SnapshotError {
-    /// The types in use that are neither registered nor exempt, sorted by name.
+    /// The types in use that are neither registered nor exempt, sorted by name. To a
+    /// [`History`](crate::History), an exempt component is one of them too.
     pub unregistered: Vec<&'static str>,
     /// The singletons that [`World::with_singleton`] has taken out, sorted by name.
     pub lent: Vec<&'static str>,
@@ -73,41 +52,17 @@ impl fmt::Display for SnapshotError {
 impl std::error::Error for SnapshotError {}
 
 impl World {
-    /// Lets snapshots capture components and singletons of type `T`, unless it is exempt.
-    pub fn register_clone<T: Component + Clone>(&mut self) {
-        let rule = Rule::Clone(clone_values::<T>, clone_singleton::<T>);
-        self.rules.0.entry(TypeId::of::<T>()).or_insert(rule);
-    }
-
-    /// Leaves `T` out of snapshots, and as it is in a restore.
-    ///
-    /// An entity that lives both before and after the restore keeps its `T`, or its lack of one.
-    /// One that the restore brings back has none. Row order is exact only if no entity of the
-    /// snapshot has gained or lost an exempt component since, by being despawned or otherwise.
-    pub fn exempt<T: Component>(&mut self) {
-        self.rules.0.insert(TypeId::of::<T>(), Rule::Exempt);
-    }
-
-    /// Whether a type has been made [`exempt`](Self::exempt).
-    pub fn is_exempt(&self, id: TypeId) -> bool {
-        matches!(self.rules.0.get(&id), Some(Rule::Exempt))
-    }
-
     /// Captures the world.
     ///
     /// # Errors
     /// Names every type that is in use and cannot be captured.
     pub fn snapshot(&self) -> Result<Snapshot, SnapshotError> {
-        self.check_capture()?;
-        let storage = self.storage.capture(|kind| match self.rules.of(kind)? {
-            Rule::Clone(clone, _) => Some(clone),
-            Rule::Exempt => None,
+        self.check_capture(true)?;
+        let storage = self.storage.capture(|kind| Some(self.rules.cloner(kind)?.values));
+        let singletons = self.singletons.iter().filter_map(|(kind, value)| {
+            let cloner = self.rules.cloner(kind)?;
+            Some((kind, cloner, (cloner.singleton)(value?)))
         });
-        let singletons =
-            self.singletons.iter().filter_map(|(kind, value)| match self.rules.of(kind)? {
-                Rule::Clone(_, clone) => Some((kind, clone, clone(value?))),
-                Rule::Exempt => None,
-            });
         Ok(Snapshot {
             storage,
             singletons: singletons.collect(),
@@ -115,15 +70,19 @@ impl World {
         })
     }
 
-    fn check_capture(&self) -> Result<(), SnapshotError> {
+    pub(crate) fn check_capture(&self, allow_exempt_components: bool) -> Result<(), SnapshotError> {
         let (mut unregistered, mut lent) = (Vec::new(), Vec::new());
-        let components = self.storage.kinds_in_use().map(|kind| (kind, true));
-        for (kind, held) in
-            components.chain(self.singletons.iter().map(|(kind, value)| (kind, value.is_some())))
-        {
+        for kind in self.storage.kinds_in_use() {
+            match self.rules.of(kind) {
+                Some(Rule::Clone(_) | Rule::Kept(_)) => {}
+                Some(Rule::Exempt(_)) if allow_exempt_components => {}
+                _ => unregistered.push((kind.name)()),
+            }
+        }
+        for (kind, value) in self.singletons.iter() {
             match self.rules.of(kind) {
                 None => unregistered.push((kind.name)()),
-                Some(Rule::Clone(..)) if !held => lent.push((kind.name)()),
+                Some(Rule::Clone(_) | Rule::Kept(_)) if value.is_none() => lent.push((kind.name)()),
                 Some(_) => {}
             }
         }
@@ -142,10 +101,10 @@ impl World {
     /// The change clock goes back too, so a tick kept outside the world is void: see
     /// [`restore_count`](Self::restore_count). If a `Clone` panics, the world stays as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let exempt = |kind: &Kind| matches!(self.rules.of(kind), Some(Rule::Exempt));
+        let exempt = |kind: &Kind| matches!(self.rules.of(kind), Some(Rule::Exempt(_)));
         let singletons = snapshot.singletons.iter().filter(|(kind, ..)| !exempt(kind));
         let singletons: Vec<_> =
-            singletons.map(|(kind, clone, value)| (*kind, clone(&**value))).collect();
+            singletons.map(|(kind, cloner, value)| (*kind, (cloner.singleton)(&**value))).collect();
         // What is replaced is dropped last, when a panic cannot leave the world half restored.
         let _components = self.storage.restore(&snapshot.storage, exempt);
         let _singletons = self.singletons.clear(|kind| !exempt(kind));

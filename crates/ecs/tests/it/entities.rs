@@ -71,12 +71,12 @@ fn the_order_of_a_tuple_does_not_split_an_archetype() {
 }
 
 #[test]
-fn component_types_come_in_the_order_the_world_met_them() {
+fn component_types_come_by_name_whatever_the_world_met_first() {
     let mut world = World::new();
     world.spawn((Tag, B(0)));
     let entity = world.spawn((A(0), Tag));
     let expected =
-        [(TypeId::of::<Tag>(), type_name::<Tag>()), (TypeId::of::<A>(), type_name::<A>())];
+        [(TypeId::of::<A>(), type_name::<A>()), (TypeId::of::<Tag>(), type_name::<Tag>())];
     assert_eq!(world.component_types(entity).collect::<Vec<_>>(), expected);
 }
 

@@ -4,6 +4,7 @@ mod changes;
 mod determinism;
 mod entities;
 mod fixture;
+mod history;
 mod model;
 mod outlines;
 mod queries;

@@ -8,6 +8,7 @@ use windback_tasks::TaskPool;
 
 use super::SharedSystem;
 use super::param::Context;
+use crate::history::mute_if;
 use crate::schedule::Graph;
 use crate::{ChangeTick, CommandBuffer, Failure, World};
 
@@ -65,14 +66,15 @@ impl Batch {
             let (now, mut commands) = (ChangeTick(first.0 + index as u64), CommandBuffer::new());
             // This context lets the system borrow what it declared. That is sound because the world
             // is borrowed exclusively, and the graph runs no conflicting system meanwhile.
-            let result = (self.systems[index].run)(&Context {
+            let context = Context {
                 world: shared,
                 pool,
                 since: last_runs[index],
                 now,
                 commands: Cell::new(Some(&mut commands)),
                 promised: &promised,
-            });
+            };
+            let result = mute_if(shared.is_repeating, || (self.systems[index].run)(&context));
             outcomes[index].get_or_init(|| Outcome { tick: now, result, commands });
         });
         for _ in 0..promised.into_inner() {
