@@ -1,8 +1,8 @@
-//! Equality and hashing by a value's reflected fields.
+//! Equality, copying and hashing by a value's reflected fields.
 
 use std::hash::Hasher;
 
-use crate::{List, Record, Reflect, Scalar, View};
+use crate::{Dynamic, List, Record, Reflect, Scalar, View, ViewMut};
 
 pub(crate) fn fields(record: &dyn Record) -> impl Iterator<Item = &dyn Reflect> {
     (0..).map_while(|index| record.field(index))
@@ -35,6 +35,41 @@ pub fn equal(a: &dyn Reflect, b: &dyn Reflect) -> bool {
             a.variant() == b.variant() && fields(a).zip(fields(b)).all(|(a, b)| equal(a, b))
         }
         _ => false,
+    }
+}
+
+/// A value of the same type with the same reflected fields. Skipped ones are at their default.
+pub fn copy(value: &dyn Reflect) -> Box<dyn Reflect> {
+    if let Some(dynamic) = value.downcast_ref::<Dynamic>() {
+        return Box::new(dynamic.clone());
+    }
+    let mut copy = value.info().initial();
+    assign(&mut *copy, value);
+    copy
+}
+
+fn assign(to: &mut dyn Reflect, from: &dyn Reflect) {
+    match (to.view_mut(), from.view()) {
+        (ViewMut::Scalar(to), View::Scalar(from)) => _ = to.set(from),
+        (ViewMut::Option(to), View::Option(None)) => to.clear(),
+        (ViewMut::Option(to), View::Option(Some(from))) => assign(to.fill(), from),
+        (ViewMut::List(to), View::List(from)) => {
+            to.reset(from.count());
+            for (index, from) in items(from).enumerate() {
+                to.item_mut(index).into_iter().for_each(|to| assign(to, from));
+            }
+        }
+        (ViewMut::Map(to), View::Map(from)) => {
+            to.clear();
+            from.entries().for_each(|(name, from)| assign(to.fill(name), from));
+        }
+        (ViewMut::Record(to), View::Record(from)) => {
+            to.set_variant(from.variant());
+            for (index, from) in fields(from).enumerate() {
+                to.field_mut(index).into_iter().for_each(|to| assign(to, from));
+            }
+        }
+        _ => {}
     }
 }
 

@@ -1,6 +1,22 @@
 //! The static tables that describe a type.
 
-use crate::Reflect;
+use std::fmt;
+use std::panic::RefUnwindSafe;
+
+use crate::{Reflect, ViewMut};
+
+/// A part of a table that is found when it is called for, so that a type may contain itself.
+pub trait Lookup<T>: Fn() -> T + Send + Sync + RefUnwindSafe {}
+
+impl<T, F: Fn() -> T + Send + Sync + RefUnwindSafe> Lookup<T> for F {}
+
+impl<T> fmt::Debug for dyn Lookup<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+pub(crate) type Inner = &'static dyn Lookup<&'static TypeInfo>;
 
 /// What a type is called and what it is made of.
 #[derive(Clone, Copy, Debug)]
@@ -14,10 +30,10 @@ pub struct TypeInfo {
     pub former: &'static [&'static str],
     /// Its structure.
     pub kind: Kind,
-    initial: fn() -> Box<dyn Reflect>,
+    pub(crate) initial: &'static dyn Lookup<Box<dyn Reflect>>,
 }
 
-/// The structure of a type. Inner types are functions, so that a type may contain itself.
+/// The structure of a type.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Kind {
@@ -39,13 +55,13 @@ pub enum Kind {
     /// A reference to a node.
     Node,
     /// A reference to a resource, whose Rust type the function names.
-    Resource(fn() -> &'static str),
+    Resource(&'static dyn Lookup<&'static str>),
     /// A value or nothing.
-    Option(fn() -> &'static TypeInfo),
+    Option(Inner),
     /// Values in order.
-    List(fn() -> &'static TypeInfo),
+    List(Inner),
     /// Values by name.
-    Map(fn() -> &'static TypeInfo),
+    Map(Inner),
     /// Fixed fields.
     Struct(&'static Variant),
     /// One of several sets of fields.
@@ -90,7 +106,7 @@ pub struct Field {
     /// Names that files may still use for it.
     pub former: &'static [&'static str],
     /// Its type.
-    pub ty: fn() -> &'static TypeInfo,
+    pub ty: Inner,
     /// The least that any number in it may be.
     pub min: Option<f64>,
     /// The most that any number in it may be.
@@ -126,15 +142,26 @@ macro_rules! named {
 
 named!(TypeInfo, Variant, Field);
 
+fn boxed<T: Reflect>() -> Box<dyn Reflect> {
+    Box::new(T::initial())
+}
+
 impl TypeInfo {
     /// The table of `T`.
     pub const fn new<T: Reflect>(name: &'static str, kind: Kind) -> Self {
-        Self { name, docs: "", former: &[], kind, initial: || Box::new(T::initial()) }
+        Self { name, docs: "", former: &[], kind, initial: &boxed::<T> }
     }
 
     /// A default value of the type.
     pub fn initial(&self) -> Box<dyn Reflect> {
         (self.initial)()
+    }
+
+    /// Whether it may also be written as [one string](crate::TextForm).
+    pub fn has_text_form(&self) -> bool {
+        let mut value = self.initial();
+        let ViewMut::Record(record) = value.view_mut() else { return false };
+        record.set_text("").is_some()
     }
 
     /// An enum's variants, a struct's one, or none.
@@ -169,7 +196,7 @@ impl Field {
             name,
             docs: "",
             former: &[],
-            ty: T::type_info,
+            ty: &T::type_info,
             min: None,
             max: None,
             is_optional: false,

@@ -143,6 +143,8 @@ pub trait Map {
     fn entries(&self) -> Box<dyn Iterator<Item = (&str, &dyn Reflect)> + '_>;
     /// The value under a name, which is a default one if there was none.
     fn fill(&mut self, name: &str) -> &mut dyn Reflect;
+    /// Removes the value under a name, and says whether there was one.
+    fn remove(&mut self, name: &str) -> bool;
     /// Removes them all.
     fn clear(&mut self);
 }

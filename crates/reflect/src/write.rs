@@ -43,6 +43,11 @@ pub fn write(
     text
 }
 
+/// With every field.
+pub(crate) fn json_piece(value: &dyn Reflect) -> Piece {
+    Writer { ron: false, sparse: false, links: &NoLinks }.value(value, None)
+}
+
 struct Writer<'a> {
     ron: bool,
     sparse: bool,

@@ -1,5 +1,6 @@
 //! Lays a file's values over a Rust value.
 
+mod patch;
 mod scalar;
 
 use std::any::Any;
@@ -26,6 +27,9 @@ fn read_file(file: &str, bytes: &[u8], target: &mut dyn Reflect) -> Result<(), E
 pub struct Reader<'a> {
     links: &'a mut dyn Links,
     errors: &'a mut Vec<Error>,
+    exact: bool,
+    /// While it [patches](Self::patch): the parts that the patch names and the value lacks.
+    orphans: Option<Vec<Error>>,
 }
 
 /// The nearest field around a value that limits it.
@@ -34,7 +38,14 @@ type Limit = Option<&'static Field>;
 impl<'a> Reader<'a> {
     /// A reader that adds what it finds wrong to `errors`.
     pub fn new(links: &'a mut dyn Links, errors: &'a mut Vec<Error>) -> Self {
-        Self { links, errors }
+        Self { links, errors, exact: false, orphans: None }
+    }
+
+    /// For text that a program wrote and wants back bit for bit: fields' limits are not applied,
+    /// NaN is a number, and paths, names and quaternions are taken as they are.
+    #[must_use]
+    pub fn exact(self) -> Self {
+        Self { exact: true, ..self }
     }
 
     /// Changes the fields of `target` that `value` names; lists and maps are replaced whole. Returns
@@ -59,8 +70,10 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Error> {
         let info = target.info();
         match target.view_mut() {
-            ViewMut::Scalar(leaf) => scalar::read(value, leaf, info, limit, self.links)?,
+            ViewMut::Scalar(leaf) => self.scalar(value, leaf, info, limit)?,
             ViewMut::Option(option) => self.option(value, option, info, limit),
+            ViewMut::List(list) if self.patches(value) => self.patch_list(value, list, limit)?,
+            ViewMut::Map(map) if self.patches(value) => self.patch_map(value, map, limit)?,
             ViewMut::List(list) => {
                 let items = value.items()?;
                 let count = items.clone().count();
@@ -77,9 +90,9 @@ impl<'a> Reader<'a> {
             }
             ViewMut::Map(map) => {
                 map.clear();
-                value
-                    .entries()?
-                    .for_each(|entry| self.part(entry.value, map.fill(&entry.name), limit));
+                value.entries()?.for_each(|entry| {
+                    self.part(entry.value, map.fill(&entry.key.spelling()), limit)
+                });
             }
             ViewMut::Record(record) => self.record(value, record, info, limit)?,
         }
@@ -120,7 +133,9 @@ impl<'a> Reader<'a> {
         {
             return result.map_err(|cause| value.error(cause));
         }
-        if let Some(rotation) = (record as &mut dyn Any).downcast_mut() {
+        if !(self.exact && value.items().is_ok())
+            && let Some(rotation) = (record as &mut dyn Any).downcast_mut()
+        {
             return rotation::read(value, rotation);
         }
         let Kind::Struct(only) = info.kind else { return self.variant(value, record, info, limit) };
@@ -186,7 +201,7 @@ impl<'a> Reader<'a> {
         let mut read = |this: &mut Self, index: usize, value| {
             let field = &fields[index];
             let limited = field.min.is_some() || field.max.is_some() || field.is_path;
-            let limit = if limited { Some(field) } else { limit };
+            let limit = if limited && !this.exact { Some(field) } else { limit };
             record.field_mut(index).into_iter().for_each(|target| this.part(value, target, limit));
         };
         if variant.style == Style::Tuple && fields.len() == 1 {

@@ -5,62 +5,74 @@ use std::str::FromStr;
 
 use windback_ids::Entity;
 
-use super::Limit;
+use super::{Limit, Reader};
 use crate::syntax::Token;
-use crate::{Error, Kind, Leaf, Links, Scalar, TypeInfo, Value};
+use crate::{Error, Kind, Leaf, Scalar, TypeInfo, Value, composed};
 
-pub(super) fn read(
-    value: Value<'_>,
-    leaf: &mut dyn Leaf,
-    info: &TypeInfo,
-    limit: Limit,
-    links: &mut dyn Links,
-) -> Result<(), Error> {
-    let text;
-    let scalar = match info.kind {
-        Kind::Bool => {
-            Scalar::Bool(value.source().parse().map_err(|_| value.expected("true or false"))?)
-        }
-        Kind::Integer { min, max } => {
-            let number = integer(value).ok_or_else(|| value.expected("a whole number"))?;
-            within(value, number as f64, limit, |bound| bound)?;
-            if !(min..=max).contains(&number) {
-                return Err(value.expected(format_args!("a number from {min} to {max}")));
+impl Reader<'_> {
+    pub(super) fn scalar(
+        &mut self,
+        value: Value<'_>,
+        leaf: &mut dyn Leaf,
+        info: &TypeInfo,
+        limit: Limit,
+    ) -> Result<(), Error> {
+        let (links, exact) = (&mut *self.links, self.exact);
+        let name =
+            |value| if exact { Value::exact_text(value) } else { plain(value).map(composed) };
+        let is_nan = exact && value.source().trim_matches('"') == "NaN";
+        let text;
+        let scalar = match info.kind {
+            Kind::Bool => {
+                Scalar::Bool(value.source().parse().map_err(|_| value.expected("true or false"))?)
             }
-            Scalar::Integer(number)
-        }
-        Kind::Single => {
-            let number: f32 = value.float()?;
-            // A bound of 0.1 must let through the `f32` that "0.1" reads as.
-            within(value, number.into(), limit, |bound| (bound as f32).into())?;
-            Scalar::Single(number)
-        }
-        Kind::Double => {
-            let number = value.float()?;
-            within(value, number, limit, |bound| bound)?;
-            Scalar::Double(number)
-        }
-        Kind::Text if limit.is_some_and(|field| field.is_path) => {
-            text = Cow::Owned(links.path(name(value)?.replace('\\', "/")));
-            Scalar::Text(&text)
-        }
-        Kind::Text => {
-            text = value.text()?;
-            Scalar::Text(&text)
-        }
-        Kind::Node if value.is_none() => Scalar::Node(Entity::NONE),
-        Kind::Node => Scalar::Node(links.node(&name(value)?).map_err(|cause| value.error(cause))?),
-        Kind::Resource(target) => Scalar::Resource(
-            links.resource(&name(value)?, target(), value).map_err(|cause| value.error(cause))?,
-        ),
-        _ => return Err(value.expected(info.name)),
-    };
-    if leaf.set(scalar) { Ok(()) } else { Err(value.expected(info.name)) }
+            Kind::Integer { min, max } => {
+                let number = integer(value).ok_or_else(|| value.expected("a whole number"))?;
+                within(value, number as f64, limit, |bound| bound)?;
+                if !(min..=max).contains(&number) {
+                    return Err(value.expected(format_args!("a number from {min} to {max}")));
+                }
+                Scalar::Integer(number)
+            }
+            Kind::Single if is_nan => Scalar::Single(f32::NAN),
+            Kind::Double if is_nan => Scalar::Double(f64::NAN),
+            Kind::Single => {
+                let number: f32 = value.float()?;
+                // A bound of 0.1 must let through the `f32` that "0.1" reads as.
+                within(value, number.into(), limit, |bound| (bound as f32).into())?;
+                Scalar::Single(number)
+            }
+            Kind::Double => {
+                let number = value.float()?;
+                within(value, number, limit, |bound| bound)?;
+                Scalar::Double(number)
+            }
+            Kind::Text if limit.is_some_and(|field| field.is_path) => {
+                text = Cow::Owned(links.path(value.path()?));
+                Scalar::Text(&text)
+            }
+            Kind::Text => {
+                text = value.exact_text()?;
+                Scalar::Text(&text)
+            }
+            Kind::Node if value.is_none() => Scalar::Node(Entity::NONE),
+            Kind::Node => {
+                Scalar::Node(links.node(&name(value)?).map_err(|cause| value.error(cause))?)
+            }
+            Kind::Resource(target) => Scalar::Resource(
+                links
+                    .resource(&name(value)?, target(), value)
+                    .map_err(|cause| value.error(cause))?,
+            ),
+            _ => return Err(value.expected(info.name)),
+        };
+        if leaf.set(scalar) { Ok(()) } else { Err(value.expected(info.name)) }
+    }
 }
 
 /// A name or a path, in which `"maps\town"` is surely not meant to hold a tab.
-fn name(value: Value<'_>) -> Result<Cow<'_, str>, Error> {
-    let text = value.text()?;
+fn plain(value: Value<'_>) -> Result<Cow<'_, str>, Error> {
+    let text = value.exact_text()?;
     match text.chars().find(|character| character.is_control()) {
         Some(control) => Err(value.error(format_args!(
             "this holds the control character {control:?}, as a single backslash starts an escape; write \"/\" instead"
@@ -94,6 +106,11 @@ fn integer(value: Value<'_>) -> Option<i128> {
 }
 
 impl Value<'_> {
+    /// The path that it is, with `/` between folders. A backslash that was read as an escape is an error.
+    pub fn path(self) -> Result<String, Error> {
+        Ok(plain(self)?.replace('\\', "/"))
+    }
+
     pub(crate) fn float<T: FromStr + Into<f64> + Copy>(self) -> Result<T, Error> {
         // JSON has no word for infinity, so it goes in a string.
         let infinite = Some(self.source().trim_matches('"'))

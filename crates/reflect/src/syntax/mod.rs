@@ -5,14 +5,19 @@ mod parser;
 mod strings;
 mod value;
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-pub use value::{Entry, Tagged, Value};
+pub use encoding::Encoding;
+pub use strings::composed;
+pub use value::{Entry, Form, Tagged, Value};
 
 use crate::{Error, Location};
 
-const MAX_BYTES: usize = 256 << 20;
+const TOO_LARGE: &str = "the file is larger than the limit of 256 MiB";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Token {
@@ -49,19 +54,41 @@ struct Node {
 pub struct Document {
     file: Arc<str>,
     text: String,
+    encoding: Encoding,
     nodes: Vec<Node>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Document {
+    /// The size of the largest file that is read.
+    pub const MAX_BYTES: usize = 256 << 20;
+
+    /// The content of a file on disk. One that is too large to parse is refused without being read.
+    pub fn read_file(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+        let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, TOO_LARGE);
+        let file = File::open(path)?;
+        let length = usize::try_from(file.metadata()?.len()).ok();
+        let length = length.filter(|&length| length <= Self::MAX_BYTES).ok_or_else(too_large)?;
+        // A pipe does not know its length.
+        let mut bytes = Vec::with_capacity(length);
+        file.take(Self::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > Self::MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+    }
+
     /// Parses the content of a file. `file` is its name in errors.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let encoding = Encoding::of(bytes);
         let (text, fault) = match bytes.len() {
-            0..=MAX_BYTES => encoding::decode(bytes),
-            _ => (String::new(), Some("the file is larger than the limit of 256 MiB")),
+            0..=Self::MAX_BYTES => encoding.decode_start(bytes),
+            _ => (String::new(), Some(TOO_LARGE)),
         };
-        let mut document =
-            Self { file: file.into(), text, nodes: Vec::new(), line_starts: OnceLock::new() };
+        let mut document = Self {
+            file: file.into(),
+            text,
+            encoding,
+            nodes: Vec::new(),
+            line_starts: OnceLock::new(),
+        };
         if let Some(cause) = fault {
             let end = document.text.len();
             return Err(Error::new(document.locate(end..end), cause));
@@ -78,6 +105,11 @@ impl Document {
     /// The file's text, comments and all, less any byte-order mark.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// How the file spelt its text.
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
     }
 
     /// The one value that the file holds.

@@ -2,10 +2,14 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::{Document, Node, Token, strings, value};
 use crate::Error;
 
 const MAX_DEPTH: usize = 128;
+/// Keys count too. Each takes 16 bytes, where the file may spend two on it.
+const MAX_VALUES: usize = 64_000_000;
 
 pub(super) fn parse(document: &Document) -> Result<Vec<Node>, Error> {
     let mut parser = Parser { document, text: &document.text, at: 0, nodes: Vec::new() };
@@ -139,7 +143,9 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self, depth: usize) -> Result<(), Error> {
         let bare = self.rest().strip_prefix("r#").unwrap_or(self.rest());
-        let after = bare.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let after = bare.trim_start_matches(|c: char| {
+            c.is_alphanumeric() || c == '_' || (!c.is_ascii() && is_combining_mark(c))
+        });
         if after.len() == bare.len() {
             return Err(self.expected("a value"));
         }
@@ -197,6 +203,10 @@ impl<'a> Parser<'a> {
                 return Err(
                     self.fail(start, format!("this has no closing {:?}", char::from(close)))
                 );
+            }
+            if key > MAX_VALUES {
+                let cause = format!("the file has more than the limit of {MAX_VALUES} values");
+                return Err(self.fail(self.at, cause));
             }
             self.value(depth + 1)?;
             if token == Token::Tuple && key == index + 1 && self.peek() == Some(b':') {

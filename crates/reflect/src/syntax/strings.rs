@@ -1,5 +1,15 @@
 //! String literals, with the escapes of both RON and JSON.
 
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// A name with its accents composed (Unicode's NFC), so that names which look alike are alike.
+pub fn composed<'a>(name: impl Into<Cow<'a, str>>) -> Cow<'a, str> {
+    let name = name.into();
+    if name.is_ascii() || is_nfc(&name) { name } else { name.nfc().collect::<String>().into() }
+}
+
 /// What lies between the quotes of a literal, raw or not.
 pub(super) fn inside(literal: &str) -> &str {
     let quoted = literal.trim_start_matches('r').trim_matches('#');

@@ -18,7 +18,7 @@ pub struct Value<'a> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Entry<'a> {
-    /// The name.
+    /// The name, [composed](crate::composed).
     pub name: Cow<'a, str>,
     /// The name as it stands in the file.
     pub key: Value<'a>,
@@ -38,8 +38,33 @@ pub struct Tagged<'a> {
     pub content: Option<Value<'a>>,
 }
 
-/// The text of a word or a string.
+/// How a value is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `1.5`.
+    Number,
+    /// `true`, `None`, `Kinematic`.
+    Word,
+    /// `"lamp"`.
+    Text,
+    /// `[a, b]`.
+    List,
+    /// `(a, b)` and `()`.
+    Tuple,
+    /// `(a: b)`.
+    Struct,
+    /// `{"a": b}`.
+    Map,
+    /// A word, then a tuple or a struct: `Sphere(radius: 1)`.
+    Call,
+}
+
 pub(super) fn name<'a>(text: &'a str, node: &Node) -> Cow<'a, str> {
+    strings::composed(spelling(text, node))
+}
+
+/// The text of a word or a string.
+fn spelling<'a>(text: &'a str, node: &Node) -> Cow<'a, str> {
     let source = &text[node.start as usize..node.end as usize];
     match node.token {
         Token::PlainText => strings::inside(source).into(),
@@ -66,7 +91,23 @@ impl<'a> Value<'a> {
         matches!(self.token(), Token::PlainText | Token::EscapedText)
     }
 
-    pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
+    /// How it is written.
+    pub fn form(self) -> Form {
+        match self.token() {
+            Token::Number => Form::Number,
+            Token::Word => Form::Word,
+            Token::PlainText | Token::EscapedText => Form::Text,
+            Token::List => Form::List,
+            Token::Tuple => Form::Tuple,
+            Token::Struct => Form::Struct,
+            Token::Map => Form::Map,
+            Token::Call => Form::Call,
+        }
+    }
+
+    /// The values directly in it, in order. Keys and values alternate; a call has its word, then
+    /// its brackets.
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         let (mut next, end) = (self.index + 1, self.node().after);
         std::iter::from_fn(move || {
             let child = (next < end).then(|| Self::new(self.document, next))?;
@@ -131,9 +172,18 @@ impl<'a> Value<'a> {
                 && self.children().next().is_none())
     }
 
-    /// The string that it is.
+    /// The string that it is, [composed](crate::composed) as a name is.
     pub fn text(self) -> Result<Cow<'a, str>, Error> {
-        if self.is_text() { Ok(self.name()) } else { Err(self.expected("a string in quotes")) }
+        self.exact_text().map(strings::composed)
+    }
+
+    /// The string that it is, character for character.
+    pub fn exact_text(self) -> Result<Cow<'a, str>, Error> {
+        if self.is_text() { Ok(self.spelling()) } else { Err(self.expected("a string in quotes")) }
+    }
+
+    pub(crate) fn spelling(self) -> Cow<'a, str> {
+        spelling(&self.document.text, self.node())
     }
 
     /// The values of a list or a tuple.

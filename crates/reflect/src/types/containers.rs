@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::{Kind, List, Map, Optional, Reflect, TypeInfo, View, ViewMut};
 
 impl<T: Reflect> Reflect for Option<T> {
-    reflect_as!(Option, "Option", Kind::Option(T::type_info), None, |this| this
+    reflect_as!(Option, "Option", Kind::Option(&T::type_info), None, |this| this
         .as_ref()
         .map(|value| value as _));
 }
@@ -21,7 +21,7 @@ impl<T: Reflect> Optional for Option<T> {
 macro_rules! list {
     ([$($parameters:tt)*] $type:ty, $name:literal, |$count:pat_param| $fresh:expr) => {
         impl<$($parameters)*> Reflect for $type {
-            reflect_as!(List, $name, Kind::List(T::type_info), { let $count = 0; $fresh }, |this| this);
+            reflect_as!(List, $name, Kind::List(&T::type_info), { let $count = 0; $fresh }, |this| this);
         }
 
         impl<$($parameters)*> List for $type {
@@ -50,7 +50,7 @@ list!([T: Reflect, const N: usize] [T; N], "Array", |_| std::array::from_fn(|_| 
 
 // There is none for `HashMap`, whose order would differ from one run of a game to the next.
 impl<T: Reflect> Reflect for BTreeMap<String, T> {
-    reflect_as!(Map, "Map", Kind::Map(T::type_info), Self::new(), |this| this);
+    reflect_as!(Map, "Map", Kind::Map(&T::type_info), Self::new(), |this| this);
 }
 
 impl<T: Reflect> Map for BTreeMap<String, T> {
@@ -60,6 +60,10 @@ impl<T: Reflect> Map for BTreeMap<String, T> {
 
     fn fill(&mut self, name: &str) -> &mut dyn Reflect {
         self.entry(name.to_owned()).or_insert_with(T::initial)
+    }
+
+    fn remove(&mut self, name: &str) -> bool {
+        Self::remove(self, name).is_some()
     }
 
     fn clear(&mut self) {

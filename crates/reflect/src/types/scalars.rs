@@ -32,4 +32,4 @@ scalar!([] f32, "f32", Kind::Single, Single, |this| *this, |given| Some(given));
 scalar!([] f64, "f64", Kind::Double, Double, |this| *this, |given| Some(given));
 scalar!([] String, "String", Kind::Text, Text, |this| this, |given| Some(given.to_owned()));
 scalar!([] Entity, "Entity", Kind::Node, Node, |this| *this, |given| Some(given));
-scalar!([T: 'static] Ref<T>, "Ref", Kind::Resource(std::any::type_name::<T>), Resource, |this| this.cast(), |given| Some(given.cast()));
+scalar!([T: 'static] Ref<T>, "Ref", Kind::Resource(&std::any::type_name::<T>), Resource, |this| this.cast(), |given| Some(given.cast()));
