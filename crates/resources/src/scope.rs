@@ -50,6 +50,11 @@ impl Resources {
         self.with_scopes(scopes.cloned().collect())
     }
 
+    /// The labels of the scopes that it sees, the nearest first.
+    pub fn scope_labels(&self) -> impl Iterator<Item = &str> {
+        self.scopes.iter().map(|scope| &*scope.label)
+    }
+
     /// The nearest first.
     pub(crate) fn scope_ids(&self) -> impl Iterator<Item = ScopeId> + Clone {
         self.scopes.iter().map(|scope| scope.id)

@@ -9,7 +9,7 @@ use windback_math::Rng;
 use windback_reflect::{Reflect, unknown_name};
 use windback_scene::{Context, SceneError};
 
-use crate::{Exit, Flow, Outbox, Rumbles, Time, world_named};
+use crate::{Exit, Flow, Outbox, Rumbles, Saves, Time, world_named};
 
 /// The names of the unknown actions that have been warned of.
 #[derive(Default)]
@@ -51,6 +51,9 @@ pub trait GameContext: sealed::Context {
 
     /// Switches scenes, opens worlds, pauses and slows time.
     fn flow(&mut self) -> Result<&mut Flow, SceneError>;
+
+    /// Saves the game, and loads one.
+    fn saves(&mut self) -> Result<&mut Saves, SceneError>;
 
     /// From `update`, any open world, as [`world_named`] gives it.
     fn world_named(&self, name: &str) -> Option<&World>;
@@ -116,6 +119,10 @@ impl GameContext for Context<'_> {
     }
 
     fn flow(&mut self) -> Result<&mut Flow, SceneError> {
+        self.singleton_mut()
+    }
+
+    fn saves(&mut self) -> Result<&mut Saves, SceneError> {
         self.singleton_mut()
     }
 

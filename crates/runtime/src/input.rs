@@ -1,5 +1,7 @@
 //! Everything that enters the simulation from outside.
 
+use std::sync::Arc;
+
 use windback_ecs::World;
 use windback_input::ActionFrame;
 use windback_reflect::{Format, NoLinks, Reflect, from_bytes};
@@ -13,6 +15,8 @@ pub struct InputFrame {
     /// What the player's devices did.
     pub actions: ActionFrame,
     pub(crate) commands: Vec<Command>,
+    /// The content of a save, from which the tick begins.
+    pub(crate) load: Option<Arc<[u8]>>,
 }
 
 /// A command is text from the moment it is sent, so that a live run and its replay apply the very

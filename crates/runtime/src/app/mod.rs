@@ -22,7 +22,7 @@ use crate::devices::Maps;
 use crate::flags::Declared;
 use crate::flow::Singletons;
 use crate::input::CommandTypes;
-use crate::{Flag, Game, Plugin, ReplayPlugin, Result};
+use crate::{Flag, Game, Plugin, ReplayPlugin, Result, SavePlugin};
 
 type Runner = Box<dyn FnOnce(Game) -> Result>;
 
@@ -66,7 +66,9 @@ impl App {
     pub fn new() -> Self {
         let mut app = Self { changes: Vec::new(), plugins: Vec::new(), building: None };
         app.change(|parts| parts.flags.0.extend(launch::FLAGS.map(|flag| (flag, true))));
-        app.singleton(Controls::default()).plugin(ReplayPlugin::default());
+        app.singleton(Controls::default())
+            .plugin(ReplayPlugin::default())
+            .plugin(SavePlugin::default());
         app
     }
 

@@ -7,6 +7,7 @@ mod carry_out;
 mod grant;
 mod loads;
 mod request;
+mod saved;
 mod scenes;
 mod staging;
 
@@ -20,6 +21,7 @@ pub(crate) use loads::{Failure, Loads, Patience};
 pub(crate) use request::COMMAND;
 pub use request::OtherWorld;
 use request::{Act, Request};
+pub(crate) use saved::SavedFlow;
 pub use scenes::Keep;
 use scenes::Placed;
 pub(crate) use scenes::Singletons;

@@ -53,6 +53,13 @@ impl Singletons {
         self.kept.push((TypeId::of::<T>(), |world| world.singleton::<T>().cloned().map(inserter)));
     }
 
+    /// A world with only the singletons that a scene starts with.
+    pub(crate) fn defaults(&self) -> World {
+        let mut world = World::new();
+        self.seeds.iter().for_each(|(_, seed)| seed(&mut world));
+        world
+    }
+
     fn is_kept(&self, id: TypeId) -> bool {
         self.kept.iter().any(|&(kept, _)| kept == id)
     }

@@ -6,6 +6,7 @@ mod stages;
 mod tick;
 mod worlds;
 
+use std::any::Any;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ use crate::clock::Clock;
 use crate::devices::Devices;
 use crate::flow::Loads;
 use crate::input::CommandTypes;
+use crate::save::Saving;
 use crate::{Plugin, Report, Result, Settings};
 
 /// Inserted as a singleton of any world, it ends the run.
@@ -44,6 +46,7 @@ pub struct Game {
     /// The presentation's change tick when its last frame ended.
     last_frame_end: ChangeTick,
     pub(crate) devices: Devices,
+    pub(crate) saving: Saving,
 }
 
 impl Game {
@@ -122,6 +125,21 @@ impl Game {
         })?;
         self.settings.report.iter().try_for_each(|path| put_out(path, &report.to_json()))?;
         Ok(report)
+    }
+
+    /// Calls `call` with the plugin of type `P`, if there is one, and with the presentation as
+    /// [`Plugin::render`] would be given it at the last tick.
+    pub fn with_plugin<P: Plugin, R>(
+        &mut self,
+        call: impl FnOnce(&mut P, &World) -> R,
+    ) -> Option<R> {
+        let Self { worlds, presentation, plugins, .. } = self;
+        let plugin =
+            plugins.iter_mut().find_map(|it| (&mut **it as &mut dyn Any).downcast_mut())?;
+        Some(worlds.lend(presentation, 1.0, |presentation| {
+            presentation.propagate_transforms();
+            call(plugin, presentation)
+        }))
     }
 
     pub(crate) fn each_plugin(

@@ -46,6 +46,7 @@ impl Game {
         if before.steps % FRAMES_A_COLLECTION == FRAMES_A_COLLECTION - 1 {
             self.loads.loader.resources.collect();
         }
+        self.serve_saves();
         self.end_input(dt);
         Ok(())
     }

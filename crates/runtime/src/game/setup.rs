@@ -16,7 +16,8 @@ use crate::clock::Clock;
 use crate::devices::Devices;
 use crate::flow::{Loads, Singletons};
 use crate::hooks::Warned;
-use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Rumbles, Time};
+use crate::save::Saving;
+use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Rumbles, Saves, Time};
 
 /// What each new simulated world is given.
 pub(crate) struct Furniture {
@@ -30,6 +31,9 @@ pub(crate) struct Furniture {
 impl Game {
     pub(crate) fn register(types: &mut Types) {
         types.state::<Time>().state::<Rng>().state::<Actions>().state::<Exit>();
+        // A save holds the first four by its own means. The player's fingers are not loaded.
+        types.unsaved::<Time>().unsaved::<Rng>().unsaved::<Flow>().unsaved::<Resources>();
+        types.unsaved::<Actions>().unsaved::<Exit>();
         types.component::<Keep>().state::<Flow>().state::<Resources>().hasher(|world| {
             let mut hasher = StableHasher::new();
             world
@@ -70,6 +74,7 @@ impl Game {
             ticks: 0,
             last_frame_end: ChangeTick::ZERO,
             devices,
+            saving: Saving::default(),
         };
         let rng = Rng::new(!game.settings.seed);
         game.presentation = game.furnish(World::apart(), Flow::MAIN, rng, actions);
@@ -106,6 +111,8 @@ impl Game {
         service(&mut world, self.stages.pool.clone());
         service(&mut world, self.furniture.flags.clone());
         service(&mut world, Warned::default());
+        world.exempt_scratch(Saves::default);
+        world.insert_singleton(Saves::default());
         service(&mut world, Rumbles::default());
         world
     }

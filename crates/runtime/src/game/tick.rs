@@ -50,12 +50,17 @@ impl Game {
             .presentation
             .singleton_mut()
             .map_or_else(Vec::new, |outbox: &mut Outbox| take(&mut outbox.0));
-        let mut input = InputFrame { actions: self.tick_actions(end), commands };
-        self.grant_requests(&mut input, patience);
+        let load = self.due_save();
+        let mut input = InputFrame { actions: self.tick_actions(end), commands, load };
+        // What the worlds have asked for goes with them.
+        if input.load.is_none() {
+            self.grant_requests(&mut input, patience);
+        }
         input
     }
 
     fn simulate(&mut self, input: &InputFrame) {
+        self.apply_save(input.load.as_ref());
         // A world that this tick resumes stands until the next, or it would see the very key press
         // that resumed it.
         self.worlds.iter_mut().for_each(|it| it.stepped = !is_paused(&it.world));

@@ -3,4 +3,6 @@
 mod app;
 mod fixture;
 mod frames;
+mod killed;
 mod replays;
+mod saves;

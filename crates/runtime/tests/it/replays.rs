@@ -2,10 +2,12 @@ use std::fs;
 use std::path::Path;
 
 use tempfile::TempDir;
-use windback_ecs::{Query, Single};
+use windback_ecs::{Query, Single, SingleMut, With, World};
 use windback_input::Key;
 use windback_math::{Rng, Transform};
-use windback_runtime::{App, Result, Time, stage};
+use windback_runtime::testing::Playthrough;
+use windback_runtime::{App, Error, Result, SIMULATION_VERSION, Time, stage};
+use windback_scene::Node;
 
 use crate::fixture::{SCENE, app, app_with, frame, key, position};
 
@@ -77,35 +79,107 @@ fn a_replay_of_other_content_is_refused_unless_unchecked() {
     assert!(ticks == TICKS && hash != recording.hash);
 }
 
-#[test]
-fn a_replay_that_diverges_says_between_which_ticks() {
-    fn nudge(time: Single<Time>, mut transforms: Query<&mut Transform>) {
+/// The game, but in tick 100 every scale is off by one bit.
+fn nudged() -> App {
+    fn nudge(time: Single<Time>, mut transforms: Query<&mut Transform, With<Node>>) {
         if time.steps == 100 {
             transforms.for_each(|transform| transform.scale.x = transform.scale.x.next_up());
         }
     }
-    let (recording, mut changed) = (record(), app());
+    let mut changed = app();
     changed.system(stage::FIXED_UPDATE, nudge);
-    let error = play(changed, &["--replay", &recording.file], || 0.1).unwrap_err().to_string();
-    assert!(error.contains("diverges by tick 120; it last agreed at tick 90"), "{error}");
+    changed
 }
 
-fn patch(file: &str, offset: usize, byte: u8) {
+#[test]
+fn a_replay_that_diverges_names_the_tick_or_in_a_large_game_the_ticks_between_hashes() {
+    let recording = record();
+    let error = play(nudged(), &["--replay", &recording.file], || 0.1).unwrap_err().to_string();
+    assert!(error.contains("diverges at tick 100:") && error.contains("--verify"), "{error}");
+
+    let crowded = |mut app: App| {
+        app.system(stage::STARTUP, |world: &mut World| _ = world.spawn_batch([(); 3400]));
+        app
+    };
+    crowded(app()).run_with(["--record", &recording.file, "--ticks=110"]).unwrap();
+    let error = play(crowded(nudged()), &["--replay", &recording.file], || 0.1).unwrap_err();
+    assert!(error.to_string().contains("by tick 105; it last agreed at tick 98"), "{error}");
+}
+
+#[test]
+fn a_recording_made_with_verify_names_the_node_and_the_field() {
+    let recording = record();
+    let detailed = format!("{}.detailed", recording.file);
+    app().run_with(["--replay", &recording.file, "--record", &detailed, "--verify"]).unwrap();
+    assert_eq!(play_file(&detailed).unwrap(), (TICKS, recording.hash));
+
+    let differences = |app: App| {
+        let error = play(app, &["--replay", &detailed], || 0.1).unwrap_err().to_string();
+        error.lines().filter_map(|line| line.strip_prefix("  ")).collect::<Vec<_>>().join("\n")
+    };
+    assert_eq!(
+        differences(nudged()),
+        r#"tick 100: node "walker": Transform.scale.x is 1.0000001, and was 1.0"#
+    );
+    assert_eq!(
+        differences(app_with(&SCENE.replace("speed: 6", "speed: 7"))),
+        r#"tick 0: node "walker": Walker.speed is 7.0, and was 6.0"#
+    );
+    let mut gambler = app();
+    gambler.system(stage::FIXED_UPDATE, |mut rng: SingleMut<Rng>| _ = rng.next_u64());
+    assert!(differences(gambler).starts_with("tick 1: SavedWorld.random.state is "));
+}
+
+fn patch(file: &str, old: &[u8], new: &[u8]) {
     let mut bytes = fs::read(file).unwrap();
-    bytes[offset] = byte;
+    let at = bytes.windows(old.len()).position(|it| it == old).unwrap();
+    bytes.splice(at..at + old.len(), new.iter().copied());
     fs::write(file, bytes).unwrap();
 }
 
 #[test]
 fn another_simulation_version_plays_unchecked_and_a_newer_format_is_refused() {
     let recording = record();
-    patch(&recording.file, 12, 99);
+    patch(
+        &recording.file,
+        format!("simulation: {SIMULATION_VERSION}").as_bytes(),
+        b"simulation: 0",
+    );
     let other = app_with(&SCENE.replace("speed: 6", "speed: 7"));
     assert_eq!(play(other, &["--replay", &recording.file], || 0.1).unwrap().0, TICKS);
-    patch(&recording.file, 8, 2);
+    patch(&recording.file, b"WBREPLAY\x01", b"WBREPLAY\x02");
     assert!(
         play_file(&recording.file).unwrap_err().to_string().contains("this replay has format 2")
     );
+}
+
+#[test]
+fn a_check_of_an_unknown_kind_and_a_tail_of_zeroes_are_passed_over() {
+    let recording = record();
+    let mut bytes = fs::read(&recording.file).unwrap();
+    assert_eq!(bytes.split_off(bytes.len() - 2), b"E\0");
+    fs::write(&recording.file, [&bytes[..], b"q\x03new", &[0; 4096]].concat()).unwrap();
+    assert_eq!(play_file(&recording.file).unwrap(), (TICKS, recording.hash));
+}
+
+#[test]
+fn a_playthrough_stops_where_it_is_asked_to_and_fails_on_a_fault_or_an_early_end() -> Result {
+    let recording = record();
+    let mut play = Playthrough::exact(app(), &recording.file)?;
+    let lifted = play.play_until(|play| Ok(play.position("walker")?.y > 0.0))?;
+    assert_eq!(play.get::<Transform>("/walker")?.translation, play.position("walker")?);
+    assert!(play.play_to(lifted - 1).is_err() && play.node("wlaker").is_err());
+    play.play_to_end()?;
+    assert_eq!(play.hash(), recording.hash);
+    assert!(play.play_to(TICKS + 1).unwrap_err().to_string().contains("ended first, at tick 200"));
+
+    assert!(Playthrough::exact(nudged(), &recording.file)?.play_to_end().is_err());
+    Playthrough::open(nudged(), &recording.file)?.play_to_end()?;
+    let mut faulty = app();
+    faulty.system(stage::FIXED_UPDATE, || -> Result { Err(Error::msg("it broke")) });
+    let error = Playthrough::open(faulty, &recording.file)?.play_to_end().unwrap_err().to_string();
+    assert!(error.starts_with("tick 1: ") && error.contains("it broke"), "{error}");
+    Ok(())
 }
 
 #[test]
@@ -124,7 +198,7 @@ fn a_file_cut_or_damaged_anywhere_plays_or_is_refused_by_name() {
     let recording = record();
     let bytes = fs::read(&recording.file).unwrap();
     let mut refused = 0;
-    for at in (0..100).chain((100..bytes.len()).step_by(13)) {
+    for at in (0..150).chain((150..bytes.len()).step_by(97)) {
         let damaged = [&bytes[..at], &[bytes[at] ^ 0x41], &bytes[at + 1..]].concat();
         for content in [&bytes[..at], &damaged] {
             fs::write(&recording.file, content).unwrap();

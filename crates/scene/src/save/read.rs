@@ -106,10 +106,11 @@ impl<'a> SaveReader<'a> {
         Ok(LoadedWorld { types: types.clone(), outline, entities, state, tree, singletons, states })
     }
 
-    /// Each resource that the values so far refer to, with the Rust type that it is wanted as.
-    pub fn resources(&self) -> impl Iterator<Item = (&Ref<()>, &'static str)> {
-        let named = self.unpacker.resources.iter().filter(|((name, _), _)| !name.is_empty());
-        named.map(|((_, target), reference)| (reference, *target))
+    /// Each resource that has been referred to since the last call, with the Rust type that it is wanted as.
+    pub fn take_resources(&mut self) -> Vec<(Ref<()>, &'static str)> {
+        let all = std::mem::take(&mut self.unpacker.resources).into_iter();
+        let named = all.filter(|((name, _), _)| !name.is_empty());
+        named.map(|((_, target), reference)| (reference, target)).collect()
     }
 
     /// What the values so far held that the game's types have no place for, each by name.
