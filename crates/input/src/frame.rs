@@ -81,6 +81,12 @@ impl ActionFrame {
         self.samples.is_empty()
     }
 
+    /// Whether any player holds an action.
+    pub fn is_held(&self, action: &str) -> bool {
+        let Some(place) = self.names.place(action) else { return false };
+        self.samples.iter().any(|(at, sample)| sample.held && at % self.names.len() == place)
+    }
+
     /// Holds an action of the first player at a value, as a bot or a test would; a button's value
     /// is `Vec3::X`. Returns false, and changes nothing, if the name is unknown.
     #[must_use = "false means that the name is unknown"]

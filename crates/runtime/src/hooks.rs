@@ -9,7 +9,7 @@ use windback_math::Rng;
 use windback_reflect::{Reflect, unknown_name};
 use windback_scene::{Context, SceneError};
 
-use crate::{Exit, Flow, Outbox, Rumbles, Saves, Time, world_named};
+use crate::{Exit, Flow, Outbox, Rewind, Rumbles, Saves, Time, world_named};
 
 /// The names of the unknown actions that have been warned of.
 #[derive(Default)]
@@ -54,6 +54,9 @@ pub trait GameContext: sealed::Context {
 
     /// Saves the game, and loads one.
     fn saves(&mut self) -> Result<&mut Saves, SceneError>;
+
+    /// Winds time back, and tells whether it is being wound.
+    fn rewind(&mut self) -> Result<&mut Rewind, SceneError>;
 
     /// From `update`, any open world, as [`world_named`] gives it.
     fn world_named(&self, name: &str) -> Option<&World>;
@@ -123,6 +126,10 @@ impl GameContext for Context<'_> {
     }
 
     fn saves(&mut self) -> Result<&mut Saves, SceneError> {
+        self.singleton_mut()
+    }
+
+    fn rewind(&mut self) -> Result<&mut Rewind, SceneError> {
         self.singleton_mut()
     }
 

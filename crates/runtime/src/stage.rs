@@ -11,6 +11,10 @@ pub const FIXED_UPDATE: Stage = Stage::new("fixed update");
 pub const PHYSICS: Stage = Stage::new("physics");
 /// Each tick, in the simulation, when bodies have moved.
 pub const LATE_FIXED_UPDATE: Stage = Stage::new("late fixed update");
+/// Each tick that [winds time](crate::Rewind), in each world that has been wound, in place of the
+/// three above. `Actions` are the present ones. Only writes to exempt singletons outlast the next
+/// step back.
+pub const REWIND: Stage = Stage::new("rewind");
 /// Each drawn frame, in the presentation, after the aspects' `update`. Queries here see presentation
 /// entities; the simulation is the singleton [`Simulation`](windback_scene::Simulation).
 pub const UPDATE: Stage = Stage::new("update");

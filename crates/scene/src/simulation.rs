@@ -69,19 +69,22 @@ impl Deref for Simulation {
 /// Makes a root of the presentation move with an entity of the simulation, and be inactive with it,
 /// as a child would.
 ///
-/// If that entity goes, the node stays where it last was.
+/// If that entity goes, the node stays where it last was. If time is wound back to before the entity
+/// was spawned, the node lets go for good, since another may then be given its id.
 #[derive(Clone, Copy, Debug)]
 pub struct Anchor {
     pub(crate) entity: Entity,
     last: Affine3A,
     /// Whether the entity was inactive when it was last seen.
     pub(crate) dormant: bool,
+    /// The simulation's step when it was last seen.
+    seen: u64,
 }
 
 impl Anchor {
     /// An anchor to an entity of the simulation.
     pub fn new(entity: Entity) -> Self {
-        Self { entity, last: Affine3A::IDENTITY, dormant: false }
+        Self { entity, last: Affine3A::IDENTITY, dormant: false, seen: 0 }
     }
 
     pub(crate) fn place(&self, world: &World) -> Affine3A {
@@ -93,7 +96,10 @@ impl Anchor {
         let Some(&anchor) = world.get::<Self>(node) else { return };
         let owner = Simulation::owning(world, anchor.entity);
         let dormant = owner.map_or(anchor.dormant, |it| it.has::<Inactive>(anchor.entity));
-        _ = world.insert(node, Self { last: anchor.place(world), dormant, ..anchor });
+        let seen = owner.map_or(anchor.seen, |it| it.step);
+        let is_unspawned = world.singleton::<Simulation>().is_some_and(|it| it.step < seen);
+        let entity = if is_unspawned { Entity::NONE } else { anchor.entity };
+        _ = world.insert(node, Self { entity, last: anchor.place(world), dormant, seen });
         refresh_activity(world, node);
     }
 }

@@ -37,6 +37,7 @@ pub(crate) struct Parts {
     pub(crate) maps: Maps,
     pub(crate) singletons: Singletons,
     pub(crate) installers: Vec<fn(&mut World)>,
+    pub(crate) exempt_worlds: Vec<Box<str>>,
     flags: Declared,
     runner: Option<Runner>,
 }
@@ -72,7 +73,7 @@ impl App {
         app
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Parts) + 'static) -> &mut Self {
+    pub(crate) fn change(&mut self, change: impl FnOnce(&mut Parts) + 'static) -> &mut Self {
         self.changes.push((self.building.map(|owner| owner.id), Box::new(change)));
         self
     }

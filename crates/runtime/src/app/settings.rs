@@ -11,6 +11,8 @@ pub struct Settings {
     pub seed: u64,
     /// Ticks in a second.
     pub tick_rate: NonZeroU32,
+    /// How many ticks time can be wound back; with zero, no past is kept.
+    pub rewind_reach: u32,
     /// The run ends after this many ticks.
     pub tick_limit: Option<u64>,
     /// Threads to work on; zero is one for each processor.
@@ -28,6 +30,7 @@ impl Default for Settings {
             scene: None,
             seed: 0,
             tick_rate,
+            rewind_reach: 0,
             tick_limit: None,
             threads: 0,
             headless: false,

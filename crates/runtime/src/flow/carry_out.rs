@@ -7,6 +7,7 @@ use windback_reflect::unknown_name;
 
 use super::request::{Act, Granted, Request};
 use super::{COMMAND, Flow, Patience, scenes};
+use crate::game::Motion;
 use crate::input::Command;
 use crate::{Error, Game, InputFrame, Result};
 
@@ -67,7 +68,7 @@ impl Game {
             Act::Open { path } => {
                 let scene = self.loads.now(&path)?;
                 let mut opened = self.blank_world(&name);
-                opened.stepped = true;
+                opened.motion = Motion::Forwards;
                 self.worlds.insert(opened);
                 self.switch_scene(&name, Some(scene));
             }

@@ -18,14 +18,14 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 pub(crate) use loads::{Failure, Loads, Patience};
-pub(crate) use request::COMMAND;
 pub use request::OtherWorld;
 use request::{Act, Request};
+pub(crate) use request::{COMMAND, parties};
 pub(crate) use saved::SavedFlow;
 pub use scenes::Keep;
 use scenes::Placed;
 pub(crate) use scenes::Singletons;
-use windback_ecs::ChangeTick;
+use windback_ecs::{ChangeTick, World};
 use windback_math::StableHasher;
 use windback_resources::Ref;
 
@@ -207,6 +207,13 @@ impl Flow {
         (self.paused, self.time_scale.to_bits(), self.placings).hash(hasher);
         std::hash::Hasher::write(hasher, self.shown.as_bytes());
         windback_reflect::hash(&self.requests, hasher);
+    }
+
+    /// Every mirror must have seen the world. Its next step looks back no further than its last.
+    pub(crate) fn trim_logs(world: &mut World) {
+        let seen = world.singleton::<Self>().map(|flow| flow.before_last_step);
+        world.forget_removals(seen.unwrap_or_default());
+        world.forget_rewound();
     }
 
     /// Carries out the requests that concern only this world's pace, and so need no command.

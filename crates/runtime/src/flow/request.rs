@@ -85,6 +85,12 @@ impl Granted {
     }
 }
 
+/// If a command grants a request: the simulated world that asked, if one did, and the one concerned.
+pub(crate) fn parties(command: &Command) -> Option<(Option<String>, String)> {
+    let granted = (command.kind == COMMAND).then(|| Granted::from_command(command))?.ok()?;
+    Some((granted.from, granted.request.world))
+}
+
 fn text(value: &dyn Reflect) -> String {
     windback_reflect::write(value, None, Format::Ron, &NoLinks)
 }

@@ -12,9 +12,10 @@ use std::sync::Arc;
 
 pub(crate) use setup::Furniture;
 pub(crate) use stages::Stages;
+pub(crate) use tick::step_world;
 use windback_ecs::{ChangeTick, World};
 use windback_scene::{Simulation, Transforms, Types};
-pub(crate) use worlds::{Simulated, Worlds};
+pub(crate) use worlds::{Motion, Simulated, Worlds};
 pub use worlds::{WorldKey, world_named};
 
 use crate::app::put_out;
@@ -22,6 +23,7 @@ use crate::clock::Clock;
 use crate::devices::Devices;
 use crate::flow::Loads;
 use crate::input::CommandTypes;
+use crate::rewind::Timeline;
 use crate::save::Saving;
 use crate::{Plugin, Report, Result, Settings};
 
@@ -47,6 +49,7 @@ pub struct Game {
     last_frame_end: ChangeTick,
     pub(crate) devices: Devices,
     pub(crate) saving: Saving,
+    pub(crate) timeline: Timeline,
 }
 
 impl Game {

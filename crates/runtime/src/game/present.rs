@@ -35,10 +35,8 @@ impl Game {
             plugins.iter_mut().try_for_each(|plugin| plugin.render(world))
         })?;
 
-        // Renderers have seen every removal by now, and the next step looks back no further than the last.
         for world in worlds.iter_mut().map(|it| &mut it.world) {
-            let seen = world.singleton::<Flow>().map(|flow| flow.before_last_step);
-            world.forget_removals(seen.unwrap_or_default());
+            Flow::trim_logs(world);
             world.advance_tick();
         }
         let frame_end = presentation.advance_tick();

@@ -10,14 +10,15 @@ use windback_resources::Resources;
 use windback_scene::{Transforms, Types};
 use windback_tasks::TaskPool;
 
-use super::{Simulated, Stages, WorldKey, Worlds};
+use super::{Motion, Simulated, Stages, WorldKey, Worlds};
 use crate::app::Parts;
 use crate::clock::Clock;
 use crate::devices::Devices;
 use crate::flow::{Loads, Singletons};
 use crate::hooks::Warned;
+use crate::rewind::Timeline;
 use crate::save::Saving;
-use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Rumbles, Saves, Time};
+use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Rewind, Rumbles, Saves, Time};
 
 /// What each new simulated world is given.
 pub(crate) struct Furniture {
@@ -33,7 +34,7 @@ impl Game {
         types.state::<Time>().state::<Rng>().state::<Actions>().state::<Exit>();
         // A save holds the first four by its own means. The player's fingers are not loaded.
         types.unsaved::<Time>().unsaved::<Rng>().unsaved::<Flow>().unsaved::<Resources>();
-        types.unsaved::<Actions>().unsaved::<Exit>();
+        types.unsaved::<Actions>().unsaved::<Exit>().unsaved::<Rewind>();
         types.component::<Keep>().state::<Flow>().state::<Resources>().hasher(|world| {
             let mut hasher = StableHasher::new();
             world
@@ -70,6 +71,7 @@ impl Game {
             stages: Stages { schedule, pool: TaskPool::new(settings.threads), faults: Vec::new() },
             plugins,
             clock: Clock::new(settings.tick_rate),
+            timeline: Timeline::new(settings.rewind_reach, parts.exempt_worlds),
             settings,
             ticks: 0,
             last_frame_end: ChangeTick::ZERO,
@@ -96,7 +98,16 @@ impl Game {
         self.furniture.worlds_made += 1;
         service(&mut world, WorldKey(self.furniture.worlds_made));
         self.furniture.installers.iter().for_each(|install| install(&mut world));
-        Simulated { name: name.into(), world, stepped: false }
+        Simulated { name: name.into(), world, motion: Motion::Still }
+    }
+
+    /// The world of this name, which is made with no scene unless it is open.
+    pub(crate) fn open_blank(&mut self, name: &str) -> &mut Simulated {
+        if self.worlds.get(name).is_none() {
+            let blank = self.blank_world(name);
+            self.worlds.insert(blank);
+        }
+        self.worlds.iter_mut().find(|it| *it.name == *name).expect("it has just been opened")
     }
 
     fn furnish(&self, mut world: World, name: &str, rng: Rng, names: ActionNames) -> World {
@@ -113,7 +124,9 @@ impl Game {
         service(&mut world, Warned::default());
         world.exempt_scratch(Saves::default);
         world.insert_singleton(Saves::default());
-        service(&mut world, Rumbles::default());
+        world.exempt_scratch(Rumbles::default);
+        world.insert_singleton(Rumbles::default());
+        Rewind::install(&mut world);
         world
     }
 

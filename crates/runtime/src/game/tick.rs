@@ -7,7 +7,7 @@ use windback_ecs::World;
 use windback_input::{ActionFrame, Actions};
 use windback_scene::{Aspects, Transforms};
 
-use super::Stages;
+use super::{Motion, Stages};
 use crate::clock::{Clock, LONGEST_FRAME};
 use crate::flow::{self, Patience};
 use crate::input::{Command, CommandTypes};
@@ -40,7 +40,9 @@ impl Game {
     fn tick(&mut self, end: Duration, patience: Patience) -> Result {
         let mut input = self.gather(end, patience);
         self.each_plugin(|plugin, game| plugin.before_tick(game, &mut input))?;
+        let input = self.wind(&input);
         self.simulate(&input);
+        self.record_moment(&input);
         self.ticks += 1;
         self.each_plugin(|plugin, game| plugin.after_tick(game))
     }
@@ -56,6 +58,7 @@ impl Game {
         if input.load.is_none() {
             self.grant_requests(&mut input, patience);
         }
+        self.gather_rewind(&mut input);
         input
     }
 
@@ -63,17 +66,23 @@ impl Game {
         self.apply_save(input.load.as_ref());
         // A world that this tick resumes stands until the next, or it would see the very key press
         // that resumed it.
-        self.worlds.iter_mut().for_each(|it| it.stepped = !is_paused(&it.world));
+        for it in self.worlds.iter_mut().filter(|it| !self.timeline.has_wound(&it.name)) {
+            it.motion = if is_paused(&it.world) { Motion::Still } else { Motion::Forwards };
+        }
         let mail = self.carry_out_requests(input);
-        let Self { worlds, stages, clock, commands: types, .. } = self;
+        let Self { worlds, stages, clock, commands: types, timeline, .. } = self;
         for it in worlds.iter_mut() {
             let is_main = *it.name == *Flow::MAIN;
             let plain = input.commands.iter().filter(|it| is_main && it.kind != flow::COMMAND);
             let sent = mail.iter().filter(|(to, _)| **to == *it.name).map(|(_, command)| command);
             let commands: Vec<_> = plain.chain(sent).cloned().collect();
-            it.stepped &= !is_paused(&it.world);
-            if it.stepped {
-                step_world(&mut it.world, stages, types, clock, &input.actions, &commands);
+            if is_paused(&it.world) {
+                it.motion = Motion::Still;
+            }
+            if it.motion == Motion::Forwards && !timeline.has_wound(&it.name) {
+                timeline.step(it, &input.actions, commands, &mut |world, actions, commands| {
+                    step_world(world, stages, types, clock, actions, commands);
+                });
             } else if !commands.is_empty() {
                 apply_commands(&mut it.world, stages, types, &commands);
                 stages.settle(&mut it.world);

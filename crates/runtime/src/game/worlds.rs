@@ -18,8 +18,30 @@ pub struct WorldKey(pub(super) u64);
 pub(crate) struct Simulated {
     pub(crate) name: Arc<str>,
     pub(crate) world: World,
-    /// Whether the last tick stepped it. If not, nothing in it lies between two places.
-    pub(crate) stepped: bool,
+    pub(crate) motion: Motion,
+}
+
+/// What the last tick did to a world's time.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Motion {
+    Still,
+    Forwards,
+    Backwards,
+    /// It was going backwards, and went no further.
+    Stopped,
+}
+
+impl Motion {
+    /// Where to draw the world between its last two steps, when `blend` of a tick has passed. One
+    /// always shows it just as it is.
+    fn blend(self, blend: f32) -> f32 {
+        match self {
+            Self::Forwards => blend,
+            Self::Backwards if blend < 1.0 => 1.0 - blend,
+            Self::Stopped if blend < 1.0 => 0.0,
+            _ => 1.0,
+        }
+    }
 }
 
 /// The main world, and then the others by name, so that their order is no part of the state.
@@ -63,6 +85,11 @@ impl Worlds {
         self.0.extract_if(1.., |it| *it.name == *name).next()
     }
 
+    /// Removes the worlds that are not `kept`, but for the main one.
+    pub(crate) fn retain(&mut self, kept: impl Fn(&Simulated) -> bool) {
+        self.0.extract_if(1.., |it| !kept(it)).for_each(drop);
+    }
+
     pub(crate) fn shown(&self) -> &Simulated {
         &self.0[self.shown_index()]
     }
@@ -93,7 +120,7 @@ impl Worlds {
         let index = self.shown_index();
         let mut shown = self.0.remove(index);
         presentation.insert_singleton(take(self));
-        let blend = if shown.stepped { blend } else { 1.0 };
+        let blend = shown.motion.blend(blend);
         let result = Simulation::lend(&mut shown.world, presentation, blend, present);
         *self = presentation.remove_singleton().expect("only this crate can name the type");
         self.0.insert(index, shown);

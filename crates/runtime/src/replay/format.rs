@@ -33,6 +33,7 @@ pub(super) struct Header {
     pub(super) seed: u64,
     #[reflect(min = 1, max = 1_000_000)]
     pub(super) tick_rate: u32,
+    pub(super) rewind_reach: u32,
     /// For messages only: content is told apart by the first hash.
     pub(super) scene: String,
 }

@@ -45,6 +45,7 @@ impl Player {
             );
         }
         settings.seed = header.seed;
+        settings.rewind_reach = header.rewind_reach;
         settings.tick_rate = NonZeroU32::new(header.tick_rate).unwrap_or(settings.tick_rate);
         settings.tick_limit.get_or_insert(replay.ticks);
         Ok(Self {

@@ -35,6 +35,7 @@ impl Recorder {
             simulation: SIMULATION_VERSION,
             seed: settings.seed,
             tick_rate: settings.tick_rate.get(),
+            rewind_reach: settings.rewind_reach,
             scene: settings.scene.clone().unwrap_or_default(),
         });
         write_atomically(&path, &std::mem::take(&mut encoder.bytes))?;

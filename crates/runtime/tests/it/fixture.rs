@@ -12,7 +12,7 @@ use windback_scene::{Aspect, Context, Tree};
 pub(crate) struct Walker {
     /// In metres a second.
     #[reflect(min = 0.0)]
-    speed: f32,
+    pub(crate) speed: f32,
 }
 
 impl Aspect for Walker {

@@ -5,4 +5,5 @@ mod fixture;
 mod frames;
 mod killed;
 mod replays;
+mod rewind;
 mod saves;
