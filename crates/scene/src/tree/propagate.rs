@@ -1,6 +1,8 @@
 //! Keeps each entity's place in the world, and the one before it.
 
-use windback_ecs::{ChangeTick, Changed, Entity, With, Without, World};
+use std::collections::HashMap;
+
+use windback_ecs::{Changed, Entity, With, Without, World};
 use windback_math::{Affine3A, Transform, Vec3};
 
 use crate::state::state;
@@ -94,59 +96,105 @@ pub(super) fn propagate(world: &mut World) {
         _ = world.insert(entity, WorldTransform::default());
         world.get_mut::<Transform>(entity);
     }
-    let anchored: Vec<_> = world.read_filtered::<Entity, With<Anchor>>().iter().collect();
-    for root in anchored {
+    let mut anchors = HashMap::new();
+    for root in world.read_filtered::<Entity, With<Anchor>>().iter().collect::<Vec<_>>() {
         Anchor::follow(world, root);
         world.get_mut::<Transform>(root);
+        anchors.extend(world.get::<Anchor>(root).map(|anchor| (root, anchor.place(world))));
     }
 
-    // Most things that move have no relatives, and are done in this one pass over their columns.
-    let mut related = Vec::new();
     world
-        .query_filtered::<(Entity, &Transform, &mut WorldTransform, Option<&Node>, Option<&Anchor>), Changed<Transform>>()
+        .query_filtered::<(Entity, &Transform, &mut WorldTransform), (Changed<Transform>, Without<Node>)>()
         .since(since)
-        .for_each(|(entity, local, place, node, anchor)| {
-            if anchor.is_some() || node.is_some_and(|node| node.parent.is_some() || !node.children.is_empty()) {
-                related.push(entity);
-            } else {
-                place.set(local.to_affine(), step);
-            }
+        .for_each(|(entity, local, place)| {
+            place.set(within(anchors.get(&entity), local.to_affine()), step);
         });
-    if !related.is_empty() {
-        propagate_families(world, &related, since, step);
+    let mut moved = Vec::new();
+    let changed = world.read_filtered::<Entity, (Changed<Transform>, With<Node>)>().since(since);
+    changed.slices().for_each(|nodes| moved.extend_from_slice(nodes));
+    if !moved.is_empty() {
+        propagate_nodes(world, &moved, &anchors, step);
     }
     state(world).propagated = world.advance_tick();
 }
 
+#[inline]
+fn within(space: Option<&Affine3A>, local: Affine3A) -> Affine3A {
+    space.map_or(local, |space| *space * local)
+}
+
 /// Recomputes everything at or below the `moved` nodes, each once.
-fn propagate_families(world: &mut World, moved: &[Entity], since: ChangeTick, step: u64) {
-    let nodes = world.read::<(&Node, Option<&Transform>)>();
-    let changed = world.read_filtered::<Entity, Changed<Transform>>().since(since);
-    let parent_of = |node: Entity| nodes.get(node).and_then(|(node, _)| node.parent);
-    let (mut places, mut ahead) = (Vec::with_capacity(moved.len()), Vec::new());
-    for &top in moved {
-        if std::iter::successors(parent_of(top), |&node| parent_of(node))
-            .any(|above| changed.contains(above))
-        {
+fn propagate_nodes(
+    world: &mut World,
+    moved: &[Entity],
+    anchors: &HashMap<Entity, Affine3A>,
+    step: u64,
+) {
+    let mut nodes = world.query::<(&Node, Option<&Transform>, &mut WorldTransform)>();
+    let mut stale = Marks::of(moved);
+    // Each node ahead comes with the number of `spaces` that are above it.
+    let (mut ahead, mut spaces) = (Vec::new(), Vec::<Affine3A>::new());
+    for &node in moved {
+        if !stale.has(node) {
             continue;
         }
-        let space = match parent_of(top) {
-            Some(parent) => world.get::<WorldTransform>(parent).map(|parent| parent.current),
-            None => world.get::<Anchor>(top).map(|anchor| anchor.place(world)),
-        };
-        ahead.push((top, space.unwrap_or_default()));
-        while let Some((entity, space)) = ahead.pop() {
-            let (children, local) = match nodes.get(entity) {
-                Some((node, local)) => (node.children(), local),
-                None => (&[][..], world.get(entity)),
-            };
-            let place = local.map_or(space, |local| space * local.to_affine());
-            places.push((entity, place));
-            ahead.extend(children.iter().map(|&child| (child, place)));
+        let parent_of = |node| nodes.get(node).and_then(|(node, ..)| node.parent);
+        let (mut top, mut parent) = (node, parent_of(node));
+        let mut next = parent;
+        while let Some(above) = next {
+            next = parent_of(above);
+            if stale.has(above) {
+                (top, parent) = (above, next);
+            }
+        }
+        spaces.clear();
+        spaces.extend(match parent {
+            Some(parent) => nodes.get(parent).map(|(.., place)| place.current),
+            None => anchors.get(&top).copied(),
+        });
+        ahead.push((top, spaces.len()));
+        while let Some((entity, depth)) = ahead.pop() {
+            let Some((node, local, cached)) = nodes.get_mut(entity) else { continue };
+            spaces.truncate(depth);
+            let place =
+                within(spaces.last(), local.map_or(Affine3A::IDENTITY, |it| it.to_affine()));
+            cached.set(place, step);
+            stale.clear(entity);
+            if !node.children.is_empty() {
+                spaces.push(place);
+                ahead.extend(node.children.iter().rev().map(|&child| (child, depth + 1)));
+            }
         }
     }
-    let mut cached = world.query::<&mut WorldTransform>();
-    for (entity, place) in places {
-        cached.get_mut(entity).into_iter().for_each(|cached| cached.set(place, step));
+}
+
+/// A bit for each entity, by its index.
+struct Marks(Vec<u64>);
+
+impl Marks {
+    fn of(entities: &[Entity]) -> Self {
+        let highest = entities.iter().map(|entity| entity.index()).max().unwrap_or(0);
+        let mut words = vec![0; highest as usize / 64 + 1];
+        for (word, bit) in entities.iter().copied().map(Self::place) {
+            words[word] |= bit;
+        }
+        Self(words)
+    }
+
+    #[inline]
+    fn place(entity: Entity) -> (usize, u64) {
+        (entity.index() as usize / 64, 1 << (entity.index() % 64))
+    }
+
+    #[inline]
+    fn has(&self, entity: Entity) -> bool {
+        let (word, bit) = Self::place(entity);
+        self.0.get(word).is_some_and(|word| word & bit != 0)
+    }
+
+    #[inline]
+    fn clear(&mut self, entity: Entity) {
+        let (word, bit) = Self::place(entity);
+        self.0.get_mut(word).into_iter().for_each(|word| *word &= !bit);
     }
 }
