@@ -68,6 +68,35 @@ pub enum SceneError {
         /// The type that was asked for.
         part: &'static str,
     },
+    /// A component or an aspect lacks a sibling that it requires.
+    #[error("{node} has no {missing}, which its {part} needs")]
+    Requires {
+        /// The node.
+        node: String,
+        /// The type that has the requirement.
+        part: &'static str,
+        /// The type that is not there.
+        missing: &'static str,
+    },
+    /// A component or an aspect cannot go while a sibling requires it.
+    #[error("{node} cannot lose its {part}, which its {by} needs; remove that first")]
+    Required {
+        /// The node.
+        node: String,
+        /// The type that was to be removed.
+        part: &'static str,
+        /// The type that needs it.
+        by: &'static str,
+    },
+    /// A hook panicked, with this message.
+    #[error("it panicked: {0}")]
+    Panicked(String),
+    /// A prefab cannot be spawned. The text says why.
+    #[error("{0}")]
+    Prefab(String),
+    /// A timer was started on a node that has no ticks.
+    #[error("{0} cannot have a timer: {cause}", cause = crate::Timers::NO_TICKS)]
+    NoTicks(String),
     /// The world lacks a singleton.
     #[error("the world has no {0}")]
     MissingSingleton(&'static str),

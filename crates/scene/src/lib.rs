@@ -3,19 +3,23 @@
 mod aspect;
 mod document;
 mod error;
+mod prefab;
 mod save;
 mod simulation;
 mod state;
+mod timer;
 mod tree;
 mod types;
 
 pub use aspect::{Aspect, Aspects, Context, Fault, Interface};
-pub use document::{ResourceEntry, ResourceUse, Scene, SceneErrors, Siblings};
+pub use document::{ResourceEntry, ResourceUse, Scene, SceneErrors, Siblings, Unread};
 pub use error::{Error, Result, SceneError};
+pub use prefab::{Instance, Prefab, Prefabs};
 pub use save::{LoadedWorld, SaveError, SaveReader, SaveWriter, Trace, TraceReader};
 pub use simulation::{Anchor, Simulation};
+pub use timer::{Timer, Timers};
 pub use tree::{Inactive, Node, Transforms, Tree, WorldTransform};
-pub use types::{Registered, Role, Types};
+pub use types::{Registered, Requirement, Role, Types};
 
 mod sealed {
     pub trait World {}

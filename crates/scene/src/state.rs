@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use windback_ecs::{ChangeTick, Component, Entity, World};
+use windback_ids::Ref;
+
+use crate::Prefab;
 
 #[derive(Clone, Default)]
 pub(crate) struct State {
@@ -20,10 +23,18 @@ pub(crate) struct State {
     pub(crate) leaving: Vec<(Entity, TypeId)>,
     /// Entities to destroy at the end of the stage.
     pub(crate) doomed: Vec<Entity>,
+    /// The prefabs whose aspects are being attached, each spawned by the one before.
+    pub(crate) attaching: Vec<Ref<Prefab>>,
     /// Transforms written after this have not been propagated.
     pub(crate) propagated: ChangeTick,
     /// Which step is being simulated, for interpolation.
     pub(crate) step: u64,
+}
+
+impl State {
+    pub(crate) fn reserve_ids(&mut self, more: usize) {
+        Arc::make_mut(&mut self.ids).reserve(more);
+    }
 }
 
 /// A singleton that is made on first use, so that a plain `World` needs no setting up.

@@ -164,6 +164,30 @@ impl<K: Ord + Clone, P: Clone> Signals<K, P> {
         self.enqueue(&from, signal, self.round.depth, payload)
     }
 
+    /// Queues a signal for each of `receivers`, an endpoint and its handler, with no connection: to
+    /// address one endpoint, or to broadcast. It takes its turn among emitted signals, and counts
+    /// against the cascade limit as they do. Returns the number of deliveries queued.
+    pub fn send_with(
+        &mut self,
+        from: K,
+        signal: &str,
+        receivers: Vec<(K, Arc<str>)>,
+        payload: impl FnOnce() -> P,
+    ) -> usize {
+        let (count, depth) = (receivers.len(), self.round.depth);
+        if count == 0 || (depth > 0 && !self.round.admit(self.limit, &from, signal, count)) {
+            return 0;
+        }
+        let (signal, payloads) = (Arc::<str>::from(signal), std::iter::repeat_n(payload(), count));
+        for ((to, handler), payload) in receivers.into_iter().zip(payloads) {
+            let connection =
+                Arc::new(Connection { from: from.clone(), signal: signal.clone(), to, handler });
+            self.queue.push_back((self.next, Delivery { connection, payload, depth }));
+            self.next += 1;
+        }
+        count
+    }
+
     /// Emits as code outside any handler does, even in the middle of a round.
     pub(crate) fn emit_uncaused(&mut self, from: K, signal: &str, payload: impl FnOnce() -> P) {
         self.enqueue(&from, signal, 0, payload);

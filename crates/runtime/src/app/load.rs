@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use windback_reflect::Document;
 use windback_resources::{Description, Loading, Ref, Resources, Task};
-use windback_scene::{Scene, SceneErrors, Types};
+use windback_scene::{Scene, SceneErrors, Types, Unread};
 
 use crate::flow::Failure;
 use crate::{Error, Result};
@@ -65,7 +65,11 @@ impl Loader {
         let file = (self.read)(path).map_err(|error| Failure::Unreadable(error.to_string()))?;
         let document = Document::parse(&file.name, &file.bytes)
             .map_err(|error| Failure::Unsound(SceneErrors(vec![error])))?;
-        let (scene, errors) = Scene::salvage(types, document, path);
+        let (scene, errors) = Scene::salvage(types, document, path, &mut |prefab| {
+            let file = (self.read)(prefab).map_err(|error| Unread::Missing(error.to_string()))?;
+            Ok(Document::parse(&file.name, &file.bytes)?)
+        });
+        scene.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         let described = scene.resources().iter().map(|entry| {
             (&*entry.name, Description::from_box(entry.description(), entry.type_name))
         });
@@ -132,7 +136,7 @@ impl SceneLoad {
             let place = &scene.scene.resource_uses()[index].location;
             errors.extend(outcome.err().map(|it| windback_reflect::Error::new(place.clone(), it)));
         }
-        errors.sort_by_key(|error| error.location().span.start);
+        errors.sort_by_key(|it| (it.location().file.clone(), it.location().span.start));
         if errors.is_empty() {
             Ok(scene.clone())
         } else {

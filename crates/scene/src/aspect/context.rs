@@ -1,19 +1,24 @@
 use std::any::TypeId;
 
 use windback_ecs::{Component, Entity, World};
+use windback_ids::Ref;
+use windback_math::Transform;
 use windback_signals::Signal;
 
 use crate::error::short_name;
 use crate::simulation::{home, unreadable, unwritable};
-use crate::{Aspects, SceneError, Simulation, Tree};
+use crate::{Aspects, Prefab, SceneError, Simulation, Timer, Timers, Tree};
 
 /// What a hook is given: its node, and the world.
 ///
 /// In `update`, the world is the presentation's. Reads of the simulation's entities and singletons
 /// pass through to it, and writes to them are a [`SceneError::Breach`].
 pub struct Context<'w> {
-    world: &'w mut World,
-    node: Entity,
+    pub(super) world: &'w mut World,
+    pub(super) node: Entity,
+    pub(super) sender: Option<Entity>,
+    /// Set once the hook may have done more than write values, such as switch a node off.
+    pub(super) reshaped: bool,
     /// Set by a hook that a type has not written, so that its other instances can be skipped.
     pub(super) without_hook: Option<TypeId>,
 }
@@ -21,13 +26,18 @@ pub struct Context<'w> {
 impl<'w> Context<'w> {
     #[inline]
     pub(super) fn new(world: &'w mut World, node: Entity) -> Self {
-        Self { world, node, without_hook: None }
+        Self { world, node, sender: None, reshaped: false, without_hook: None }
     }
 
     /// The node that the aspect is on.
     #[inline]
     pub fn node(&self) -> Entity {
         self.node
+    }
+
+    /// In a handler, the node that the signal came from. It may have been destroyed since.
+    pub fn sender(&self) -> Option<Entity> {
+        self.sender
     }
 
     /// The world that the hook may change.
@@ -40,6 +50,7 @@ impl<'w> Context<'w> {
     /// and [`Aspects`].
     #[inline]
     pub fn world_mut(&mut self) -> &mut World {
+        self.reshaped = true;
         self.world
     }
 
@@ -116,6 +127,43 @@ impl<'w> Context<'w> {
         value: T,
     ) -> Result<(), SceneError> {
         self.world.emit(self.node, signal, value)
+    }
+
+    /// Sends a signal to the aspects of one node that [listen](crate::Interface::on) for it.
+    pub fn tell<T: Send + Sync + 'static>(
+        &mut self,
+        to: Entity,
+        signal: Signal<T>,
+        value: T,
+    ) -> Result<(), SceneError> {
+        self.world.tell(self.node, to, signal, value)
+    }
+
+    /// Sends a signal to every aspect in the world that [listens](crate::Interface::on) for it.
+    pub fn broadcast<T: Send + Sync + 'static>(
+        &mut self,
+        signal: Signal<T>,
+        value: T,
+    ) -> Result<(), SceneError> {
+        self.world.broadcast(self.node, signal, value)
+    }
+
+    /// Starts one of this node's [`Timers`], in place of any that fires the same signal.
+    pub fn start_timer(&mut self, signal: Signal<()>, timer: Timer) -> Result<(), SceneError> {
+        self.world.start_timer(self.node, signal, timer)
+    }
+
+    /// Removes one of this node's [`Timers`], and returns it if it was there.
+    pub fn stop_timer(&mut self, signal: Signal<()>) -> Result<Option<Timer>, SceneError> {
+        if self.get::<Timers>().is_err() {
+            return Ok(None);
+        }
+        Ok(self.get_mut::<Timers>()?.stop(signal.name()))
+    }
+
+    /// Spawns a prefab as a new root, with its origin at `place`, as [`Tree::spawn_prefab`] does.
+    pub fn spawn(&mut self, prefab: &Ref<Prefab>, place: Transform) -> Result<Entity, SceneError> {
+        self.world_mut().spawn_prefab(prefab, None, place)
     }
 
     /// Destroys this node at the end of the stage.

@@ -1,9 +1,10 @@
 //! Runs one aspect type's hooks.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use windback_ecs::{Entity, World};
+use windback_ecs::{Entity, With, Without, World};
 use windback_reflect::equal;
 
 use super::interface::{Handler, SignalInfo};
@@ -11,7 +12,9 @@ use super::report;
 use crate::error::short_name;
 use crate::simulation::{unreadable, unwritable};
 use crate::state::{lazy, state};
-use crate::{Aspect, Context, Inactive, Interface, Result, SceneError, Simulation};
+use crate::{
+    Aspect, Context, Error, Inactive, Interface, Requirement, Result, SceneError, Simulation, Types,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Phase {
@@ -38,6 +41,10 @@ pub(crate) struct Hooks {
     /// Starts, activates or deactivates it, as its node's state requires.
     pub(super) reconcile: fn(&mut World, Entity),
     pub(super) detach: fn(&mut World, Entity),
+    /// Has it fail, and says whether it had not yet.
+    pub(crate) disable: fn(&mut World, Entity) -> bool,
+    /// Visits each node that has it, or only the given one if that does.
+    pub(super) holders: fn(&World, Option<Entity>, &mut dyn FnMut(Entity)),
     pub(super) fixed_update: fn(&mut World),
     pub(super) update: fn(&mut World),
     pub(crate) handlers: Vec<Handler>,
@@ -45,13 +52,26 @@ pub(crate) struct Hooks {
 }
 
 impl Hooks {
-    pub(crate) fn of<A: Aspect>() -> Self {
+    pub(crate) fn of<A: Aspect>() -> (Self, Vec<Requirement>) {
         let mut interface = Interface::<A>::new();
         A::interface(&mut interface);
-        Self {
+        let hooks = Self {
             attach: Slot::<A>::attach,
             reconcile: Slot::<A>::reconcile,
             detach: Slot::<A>::detach,
+            disable: |world, node| {
+                let working =
+                    world.get::<Slot<A>>(node).is_some_and(|it| it.phase != Phase::Failed);
+                if working {
+                    Slot::<A>::conclude(world, node, Phase::Failed, "", Ok(()));
+                }
+                working
+            },
+            holders: |world, only, visit| match only {
+                Some(node) if world.has::<Slot<A>>(node) => visit(node),
+                Some(_) => {}
+                None => world.read_filtered::<Entity, With<Slot<A>>>().for_each(visit),
+            },
             fixed_update: |world| Slot::<A>::run_all(world, "fixed_update", A::fixed_update),
             update: |world| {
                 Slot::<A>::observe_all(world);
@@ -59,8 +79,24 @@ impl Hooks {
             },
             handlers: interface.handlers,
             signals: interface.signals,
-        }
+        };
+        (hooks, interface.requires)
     }
+}
+
+type Panic = Box<dyn Any + Send>;
+
+/// The world stays sound through a panic, and an aspect that has panicked is not run again.
+#[inline]
+fn guarded<R>(call: impl FnOnce() -> R) -> Result<R, Panic> {
+    catch_unwind(AssertUnwindSafe(call))
+}
+
+#[cold]
+fn panicked(panic: Panic) -> Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    let text = text.or_else(|| panic.downcast_ref().copied()).unwrap_or("there is no message");
+    SceneError::Panicked(text.to_owned()).into()
 }
 
 impl<A: Aspect> Slot<A> {
@@ -79,17 +115,17 @@ impl<A: Aspect> Slot<A> {
         }
     }
 
-    /// Takes the aspect out for one call, if its phase is `wanted`.
+    /// Takes the aspect out for one call, if its phase is `wanted`. It is put back even after a panic.
     #[inline]
     pub(super) fn lend<R>(
         world: &mut World,
         node: Entity,
         wanted: impl FnOnce(Phase) -> bool,
         call: impl FnOnce(&mut A, &mut Context) -> R,
-    ) -> Option<R> {
+    ) -> Option<Result<R, Panic>> {
         let mut aspect =
             world.get_mut::<Self>(node).filter(|slot| wanted(slot.phase))?.aspect.take()?;
-        let result = call(&mut aspect, &mut Context::new(world, node));
+        let result = guarded(|| call(&mut aspect, &mut Context::new(world, node)));
         // The call may have despawned the node.
         if let Some(slot) = world.get_mut_untracked::<Self>(node) {
             slot.aspect.get_or_insert(aspect);
@@ -106,7 +142,7 @@ impl<A: Aspect> Slot<A> {
         hook: &dyn Fn(&mut A, &mut Context) -> Result,
     ) {
         if let Some(result) = Self::lend(world, node, |phase| phase == from, hook) {
-            Self::conclude(world, node, to, name, result);
+            Self::conclude(world, node, to, name, result.unwrap_or_else(|it| Err(panicked(it))));
         }
     }
 
@@ -126,7 +162,10 @@ impl<A: Aspect> Slot<A> {
 
     fn reconcile(world: &mut World, node: Entity) {
         if !world.has::<Inactive>(node) {
-            Self::step(world, node, [Phase::Unstarted, Phase::Asleep], "start", &A::start);
+            Self::step(world, node, [Phase::Unstarted, Phase::Asleep], "start", &|aspect, cx| {
+                Types::of(cx.world()).check_needs(cx.world(), node, TypeId::of::<Self>())?;
+                aspect.start(cx)
+            });
         }
         if world.has::<Inactive>(node) {
             Self::step(world, node, [Phase::Awake, Phase::Asleep], "deactivate", &A::deactivate);
@@ -154,26 +193,45 @@ impl<A: Aspect> Slot<A> {
     /// The list is made first, since hooks may move rows. Its head is tried before the rest is
     /// gathered, so that a hook which the type does not have costs one call.
     fn run_all(world: &mut World, name: &str, hook: impl Fn(&mut A, &mut Context) -> Result) {
-        let run = |world: &mut World, node| {
-            if world.has::<Inactive>(node) {
-                return true;
-            }
-            let call = |aspect: &mut A, cx: &mut Context| (hook(aspect, cx), cx.without_hook);
-            let Some((result, without_hook)) =
-                Self::lend(world, node, |phase| phase == Phase::Awake, call)
-            else {
-                return true;
-            };
-            if result.is_err() {
-                Self::conclude(world, node, Phase::Failed, name, result);
-            }
-            without_hook != Some(TypeId::of::<A>())
-        };
-        let Some(first) = Self::awake(world).next() else { return };
-        if run(world, first) {
-            let rest: Vec<_> = Self::awake(world).filter(|&node| node != first).collect();
-            rest.into_iter().for_each(|node| _ = run(world, node));
+        let is_awake = |slot: &Self| slot.phase == Phase::Awake;
+        let active = world.read_filtered::<(Entity, &Self), Without<Inactive>>();
+        let Some((first, _)) = active.iter().find(|(_, slot)| is_awake(slot)) else { return };
+        if !Self::run_each(world, &[first], name, &hook) {
+            return;
         }
+        // This marks each column as changed at once, which spares marking each row.
+        let mut rest = Vec::new();
+        let mut active = world.query_filtered::<(Entity, &mut Self), Without<Inactive>>();
+        active.slices_mut().for_each(|(nodes, _)| rest.extend_from_slice(nodes));
+        rest.iter().position(|&node| node == first).map(|place| rest.remove(place));
+        Self::run_each(world, &rest, name, &hook);
+    }
+
+    /// Runs a hook on those of the active `nodes` that are awake. False if the type has no such hook.
+    fn run_each(
+        world: &mut World,
+        nodes: &[Entity],
+        name: &str,
+        hook: &impl Fn(&mut A, &mut Context) -> Result,
+    ) -> bool {
+        let mut cx = Context::new(world, Entity::NONE);
+        for &node in nodes {
+            if cx.reshaped && cx.world.has::<Inactive>(node) {
+                continue;
+            }
+            let slot = cx.world.get_mut::<Self>(node).filter(|slot| slot.phase == Phase::Awake);
+            let Some(mut aspect) = slot.and_then(|slot| slot.aspect.take()) else { continue };
+            cx.node = node;
+            let result = guarded(|| hook(&mut aspect, &mut cx));
+            if let Some(slot) = cx.world.get_mut_untracked::<Self>(node) {
+                slot.aspect.get_or_insert(aspect);
+            }
+            if !matches!(result, Ok(Ok(()))) {
+                let result = result.unwrap_or_else(|it| Err(panicked(it)));
+                Self::conclude(cx.world, node, Phase::Failed, name, result);
+            }
+        }
+        cx.without_hook != Some(TypeId::of::<A>())
     }
 
     /// Runs `update` for the simulation's aspects, on copies, so that nothing it does can reach them.
@@ -206,7 +264,7 @@ impl<A: Aspect> Slot<A> {
             return true;
         };
         let mut cx = Context::new(presentation, node);
-        let result = copy.update(&mut cx);
+        let result = guarded(|| copy.update(&mut cx)).unwrap_or_else(|it| Err(panicked(it)));
         let has_hook = cx.without_hook != Some(key.1);
         let result = result.and_then(|()| match original::<A>(presentation, node) {
             Some(original) if !equal(original, &copy) => {

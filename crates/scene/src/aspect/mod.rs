@@ -1,6 +1,7 @@
 //! Scripts on nodes.
 
 mod context;
+mod delivery;
 mod hooks;
 mod interface;
 mod settle;
@@ -10,6 +11,7 @@ use std::any::TypeId;
 use std::fmt;
 
 pub use context::Context;
+pub(crate) use delivery::address;
 pub(crate) use hooks::{Hooks, Phase, Slot};
 pub use interface::Interface;
 pub(crate) use interface::{SignalInfo, find_handler};
@@ -21,10 +23,11 @@ use crate::{Error, Result};
 /// A script on a node. A node has at most one of each type.
 ///
 /// While a hook runs, the aspect is out of its slot and the [`Context`] has the whole world. A hook
-/// that returns an error is reported as a [`Fault`], and its aspect gets no more hooks but `detach`.
+/// that returns an error or panics is reported as a [`Fault`], and its aspect gets no more hooks but
+/// `detach`.
 #[expect(unused_variables, reason = "the names are for those who implement it")]
 pub trait Aspect: Reflect + Clone {
-    /// Declares the signals that it emits and the handlers that signals can be connected to.
+    /// Declares the siblings that it requires, the signals that it emits, and its handlers.
     fn interface(interface: &mut Interface<Self>) {}
 
     /// It has been put on its node. In a scene being loaded, every node and component is there.
@@ -89,7 +92,12 @@ impl fmt::Display for Fault {
 pub(crate) struct Faults(Vec<Fault>);
 
 #[cold]
-fn report(world: &mut windback_ecs::World, node: windback_ecs::Entity, hook: String, error: Error) {
+pub(crate) fn report(
+    world: &mut windback_ecs::World,
+    node: windback_ecs::Entity,
+    hook: String,
+    error: Error,
+) {
     let node = crate::Tree::path_of(crate::simulation::home(world, node), node);
     crate::state::lazy::<Faults>(world).0.push(Fault { node, hook, error });
 }

@@ -5,8 +5,9 @@ use std::mem::take;
 use windback_ecs::{Entity, World};
 use windback_signals::Signals;
 
-use super::{find_handler, report};
-use crate::state::state;
+use super::delivery::deliver;
+use super::report;
+use crate::state::{State, state};
 use crate::tree::edit;
 use crate::{Error, Tree, Types};
 
@@ -16,15 +17,15 @@ const MAX_ROUNDS: usize = 1000;
 
 pub(super) fn settle(world: &mut World) {
     edit::repair(world);
+    let types = Types::of(world);
     for _ in 0..MAX_ROUNDS {
         if is_settled(world) {
-            return;
+            return types.audit(world);
         }
-        let types = Types::of(world);
         for node in take(&mut state(world).unsettled) {
             types.aspects_of(world, node).for_each(|hooks| (hooks.reconcile)(world, node));
         }
-        deliver_signals(world, &types);
+        deliver(world, &types);
         for (node, slot) in take(&mut state(world).leaving) {
             types.hooks_of(slot).into_iter().for_each(|hooks| (hooks.detach)(world, node));
         }
@@ -41,32 +42,13 @@ pub(super) fn settle(world: &mut World) {
     report(world, culprit, "settling".into(), error);
 }
 
-fn is_settled(world: &mut World) -> bool {
-    let state = state(world);
-    state.unsettled.is_empty()
-        && state.leaving.is_empty()
-        && state.doomed.is_empty()
+fn is_settled(world: &World) -> bool {
+    let is_idle =
+        |it: &State| it.unsettled.is_empty() && it.leaving.is_empty() && it.doomed.is_empty();
+    world.singleton().is_none_or(is_idle)
         && world
             .singleton::<Signals<Entity>>()
             .is_none_or(|signals| signals.pending().next().is_none())
-}
-
-fn deliver_signals(world: &mut World, types: &Types) {
-    while let Some(next) = world.singleton_mut::<Signals<Entity>>().and_then(Signals::pop) {
-        match next {
-            Ok(delivery) => {
-                if let Ok(Some((_, handler))) = find_handler(types, delivery.handler()) {
-                    (handler.call)(world, *delivery.to(), delivery.payload());
-                }
-            }
-            Err(cascade) => report(
-                world,
-                cascade.from,
-                format!("the signal {:?}", cascade.signal),
-                cascade.into(),
-            ),
-        }
-    }
 }
 
 /// Children are detached before their parents, and nothing is despawned until all are.

@@ -1,23 +1,32 @@
 use std::any::TypeId;
 
-use windback_ecs::{Entity, World};
+use windback_ecs::{Component, Entity, World};
 use windback_signals::{Signal, Signals};
 
 use super::hooks::Slot;
-use super::{Faults, find_handler, settle};
+use super::{Faults, address, find_handler, settle};
 use crate::error::short_name;
 use crate::simulation::{home, unreadable, unwritable};
 use crate::state::{lazy, state};
-use crate::{Aspect, Context, Fault, Node, SceneError, Tree, Types, sealed};
+use crate::{
+    Aspect, Context, Fault, Node, SceneError, Simulation, Timer, Timers, Tree, Types, sealed,
+};
 
 /// The aspects and signals of a [`World`] that has had [`Types`] installed.
 pub trait Aspects: sealed::World {
     /// Puts an aspect on a node and attaches it; it starts at the end of the stage. One of the same
-    /// type that was there is detached first.
+    /// type that was there is detached first. It is refused if a sibling that it requires is missing.
     fn add_aspect<A: Aspect>(&mut self, node: Entity, aspect: A) -> Result<(), SceneError>;
 
-    /// Detaches and drops an aspect at the end of the stage.
+    /// Detaches and drops an aspect at the end of the stage. It is refused if a sibling requires it.
     fn remove_aspect<A: Aspect>(&mut self, node: Entity) -> Result<(), SceneError>;
+
+    /// Like [`World::insert`], but refused if a sibling that the component requires is missing.
+    fn add_component<T: Component>(&mut self, node: Entity, component: T)
+    -> Result<(), SceneError>;
+
+    /// Like [`World::remove`], but refused if a sibling requires the component.
+    fn remove_component<T: Component>(&mut self, node: Entity) -> Result<T, SceneError>;
 
     /// A node's aspect. A presentation world can also read the simulation's.
     fn aspect<A: Aspect>(&self, node: Entity) -> Result<&A, SceneError>;
@@ -56,6 +65,33 @@ pub trait Aspects: sealed::World {
         value: T,
     ) -> Result<(), SceneError>;
 
+    /// Sends a signal to the aspects of `to` that [listen](crate::Interface::on) for it, with no
+    /// connection. They handle it at the end of the stage.
+    fn tell<T: Send + Sync + 'static>(
+        &mut self,
+        from: Entity,
+        to: Entity,
+        signal: Signal<T>,
+        value: T,
+    ) -> Result<(), SceneError>;
+
+    /// Like [`tell`](Self::tell), to every node that now has such an aspect: by type in the order of
+    /// registration, then in the world's order. `from` may be [`Entity::NONE`], as for a system.
+    fn broadcast<T: Send + Sync + 'static>(
+        &mut self,
+        from: Entity,
+        signal: Signal<T>,
+        value: T,
+    ) -> Result<(), SceneError>;
+
+    /// Starts one of a node's [`Timers`], in place of any that fires the same signal.
+    fn start_timer(
+        &mut self,
+        node: Entity,
+        signal: Signal<()>,
+        timer: Timer,
+    ) -> Result<(), SceneError>;
+
     /// Runs `fixed_update` of every active aspect.
     fn fixed_update_aspects(&mut self);
 
@@ -73,13 +109,13 @@ pub trait Aspects: sealed::World {
 impl Aspects for World {
     fn add_aspect<A: Aspect>(&mut self, node: Entity, aspect: A) -> Result<(), SceneError> {
         Node::of(self, node)?;
-        Types::of(self)
-            .hooks_of(TypeId::of::<Slot<A>>())
-            .ok_or(SceneError::Unregistered(short_name::<A>()))?;
+        let (types, slot) = (Types::of(self), TypeId::of::<Slot<A>>());
+        types.hooks_of(slot).ok_or(SceneError::Unregistered(short_name::<A>()))?;
+        types.check_needs(self, node, slot)?;
         if self.has::<Slot<A>>(node) {
             self.aspect::<A>(node)?;
             Slot::<A>::detach(self, node);
-            state(self).leaving.retain(|&leaving| leaving != (node, TypeId::of::<Slot<A>>()));
+            state(self).leaving.retain(|&leaving| leaving != (node, slot));
         }
         _ = self.insert(node, Slot::new(aspect));
         Slot::<A>::attach(self, node);
@@ -90,8 +126,28 @@ impl Aspects for World {
         if !self.has::<Slot<A>>(node) {
             return Err(Slot::<A>::absent(self, node, true));
         }
+        Types::of(self).check_unneeded(self, node, TypeId::of::<Slot<A>>())?;
         state(self).leaving.push((node, TypeId::of::<Slot<A>>()));
         Ok(())
+    }
+
+    fn add_component<T: Component>(
+        &mut self,
+        node: Entity,
+        component: T,
+    ) -> Result<(), SceneError> {
+        if !self.contains(node) {
+            return Err(unwritable(self, node, short_name::<T>()));
+        }
+        Types::of(self).check_needs(self, node, TypeId::of::<T>())?;
+        self.insert(node, component).map_err(|_| SceneError::Gone(node))
+    }
+
+    fn remove_component<T: Component>(&mut self, node: Entity) -> Result<T, SceneError> {
+        if self.has::<T>(node) {
+            Types::of(self).check_unneeded(self, node, TypeId::of::<T>())?;
+        }
+        self.remove(node).ok_or_else(|| unwritable(self, node, short_name::<T>()))
     }
 
     fn aspect<A: Aspect>(&self, node: Entity) -> Result<&A, SceneError> {
@@ -113,7 +169,9 @@ impl Aspects for World {
         node: Entity,
         call: impl FnOnce(&mut A, &mut Context) -> R,
     ) -> Result<R, SceneError> {
-        Slot::lend(self, node, |_| true, call).ok_or_else(|| Slot::<A>::absent(self, node, true))
+        let outcome = Slot::lend(self, node, |_| true, call);
+        let outcome = outcome.ok_or_else(|| Slot::<A>::absent(self, node, true))?;
+        Ok(outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 
     fn find_aspect<A: Aspect>(&self, below: Option<Entity>) -> impl Iterator<Item = Entity> {
@@ -166,11 +224,54 @@ impl Aspects for World {
         Ok(())
     }
 
+    fn tell<T: Send + Sync + 'static>(
+        &mut self,
+        from: Entity,
+        to: Entity,
+        signal: Signal<T>,
+        value: T,
+    ) -> Result<(), SceneError> {
+        Node::of(self, to)?;
+        address(self, from, Some(to), signal.name(), value);
+        Ok(())
+    }
+
+    fn broadcast<T: Send + Sync + 'static>(
+        &mut self,
+        from: Entity,
+        signal: Signal<T>,
+        value: T,
+    ) -> Result<(), SceneError> {
+        if Simulation::owning(self, from).is_some() {
+            return Err(unwritable(self, from, "a signal"));
+        }
+        address(self, from, None, signal.name(), value);
+        Ok(())
+    }
+
+    fn start_timer(
+        &mut self,
+        node: Entity,
+        signal: Signal<()>,
+        timer: Timer,
+    ) -> Result<(), SceneError> {
+        Node::of(self, node)?;
+        if self.singleton::<Simulation>().is_some() {
+            return Err(SceneError::NoTicks(self.path_of(node)));
+        }
+        if !self.has::<Timers>(node) {
+            _ = self.insert(node, Timers::default());
+        }
+        self.get_mut::<Timers>(node).ok_or(SceneError::Gone(node))?.start(signal.name(), timer);
+        Ok(())
+    }
+
     fn fixed_update_aspects(&mut self) {
         Types::of(self).hooks().for_each(|hooks| (hooks.fixed_update)(self));
     }
 
     fn update_aspects(&mut self) {
+        crate::prefab::show_instances(self);
         Types::of(self).hooks().for_each(|hooks| (hooks.update)(self));
     }
 

@@ -1,77 +1,45 @@
 //! Scene files.
 
+mod blueprint;
 mod connections;
+mod instances;
+mod library;
 mod links;
+mod nodes;
+mod overrides;
 mod parse;
+mod parts;
 mod spawn;
 
 use std::fmt;
 use std::sync::Arc;
 
-use windback_reflect::{Document, Location, Reflect};
+pub(crate) use blueprint::{Blueprint, NodeEntry, Part};
+pub use library::Unread;
+pub(crate) use links::Ids;
+pub use parts::Siblings;
+pub(crate) use spawn::Half;
+use windback_reflect::{Document, Error, Location, Reflect};
 
-use crate::Types;
+use crate::{Prefab, Types};
 
-/// A scene file that has been read. It can be spawned any number of times.
+/// A scene file that has been read, with its prefabs. It can be spawned any number of times.
 pub struct Scene {
     document: Document,
-    types: Arc<Types>,
+    pub(crate) blueprint: Blueprint,
+    pub(crate) singletons: Vec<Part>,
+    /// Those that code may spawn.
+    pub(crate) prefabs: Vec<Arc<Prefab>>,
     resources: Vec<ResourceEntry>,
     uses: Vec<ResourceUse>,
-    singletons: Vec<Part>,
-    nodes: Vec<NodeEntry>,
-    connections: Vec<ConnectionEntry>,
+    files: Vec<String>,
+    warnings: Vec<Error>,
 }
 
-/// A component, an aspect or a singleton.
-struct Part {
-    /// An index among the registered types.
-    registered: usize,
-    value: Box<dyn Reflect>,
-    /// Whether it refers to nodes, for which it holds stand-ins until they are spawned.
-    has_links: bool,
-}
-
-/// The components and aspects that a file gives one node, as a [rule](Types::rule) sees them.
-#[derive(Clone, Copy)]
-pub struct Siblings<'a> {
-    parts: &'a [Part],
-    presentation: bool,
-}
-
-impl<'a> Siblings<'a> {
-    /// The node's `T`, if the file gives it one.
-    pub fn get<T: Reflect>(self) -> Option<&'a T> {
-        self.parts.iter().find_map(|part| part.value.downcast_ref())
-    }
-
-    /// Whether the node is in the presentation.
-    pub fn is_presentation(self) -> bool {
-        self.presentation
-    }
-}
-
-/// Nodes refer to each other by their place in the file.
-struct NodeEntry {
-    id: Arc<str>,
-    name: Arc<str>,
-    parent: Option<usize>,
-    active: bool,
-    presentation: bool,
-    parts: Vec<Part>,
-}
-
-struct ConnectionEntry {
-    from: usize,
-    signal: String,
-    to: usize,
-    handler: String,
-}
-
-/// One of a scene's `resources`.
+/// One of the `resources` of a scene, or of a prefab in it.
 #[non_exhaustive]
 pub struct ResourceEntry {
-    /// What the file calls it.
+    /// What the file calls it. A prefab's has the prefab's path in front: `lamp.scene.ron#brass`.
     pub name: String,
     /// The Rust type of its description.
     pub type_name: &'static str,
@@ -100,9 +68,9 @@ pub struct ResourceUse {
     pub location: Location,
 }
 
-/// Everything that is wrong in a scene file, in the order of the file. There is at least one.
+/// Everything that is wrong in a scene and its prefabs, by file and place. There is at least one.
 #[derive(Clone, Debug)]
-pub struct SceneErrors(pub Vec<windback_reflect::Error>);
+pub struct SceneErrors(pub Vec<Error>);
 
 impl fmt::Display for SceneErrors {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -118,20 +86,40 @@ impl Scene {
     /// The newest version of the format that can be read.
     pub const FORMAT: u32 = 1;
 
-    /// Reads a `*.scene.ron` or `*.scene.json`. The paths in it are taken from the folder of `path`.
+    /// The most nodes that a scene or a prefab may come to, with its instances expanded.
+    pub const MAX_NODES: usize = 1_000_000;
+
+    /// How deep prefabs may lie within prefabs.
+    pub const MAX_NESTING: usize = 32;
+
+    /// Reads a `*.scene.ron` or `*.scene.json` that names no prefab. The paths in it are taken from
+    /// the folder of `path`.
     pub fn parse(types: &Arc<Types>, path: &str, bytes: &[u8]) -> Result<Self, SceneErrors> {
+        Self::parse_with(types, path, bytes, &mut |_| {
+            Err(Unread::Missing("Scene::parse reads no files; use Scene::parse_with".into()))
+        })
+    }
+
+    /// Like [`parse`](Self::parse), and calls `read` once with the path of each prefab.
+    pub fn parse_with(
+        types: &Arc<Types>,
+        path: &str,
+        bytes: &[u8],
+        read: &mut dyn FnMut(&str) -> Result<Document, Unread>,
+    ) -> Result<Self, SceneErrors> {
         let document = Document::parse(path, bytes).map_err(|error| SceneErrors(vec![error]))?;
-        let (scene, errors) = Self::salvage(types, document, path);
+        let (scene, errors) = Self::salvage(types, document, path, read);
         if errors.is_empty() { Ok(scene) } else { Err(SceneErrors(errors)) }
     }
 
-    /// Reads as much of a scene as is sound, and gives the errors in the rest.
+    /// Reads as much of a scene and its prefabs as is sound, and gives the errors in the rest.
     pub fn salvage(
         types: &Arc<Types>,
         document: Document,
         path: &str,
-    ) -> (Self, Vec<windback_reflect::Error>) {
-        parse::parse(types, document, path)
+        read: &mut dyn FnMut(&str) -> Result<Document, Unread>,
+    ) -> (Self, Vec<Error>) {
+        library::load(types, document, path, read)
     }
 
     /// The file as it was written.
@@ -139,12 +127,22 @@ impl Scene {
         &self.document
     }
 
-    /// The resources that it describes, for the caller's database.
+    /// The paths of the prefabs that it needs, at any remove, whether or not they could be read.
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+
+    /// The overrides that have nothing left to change. They stay in their files, and do nothing.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The resources that it and its prefabs describe, for the caller's database.
     pub fn resources(&self) -> &[ResourceEntry] {
         &self.resources
     }
 
-    /// The resources that it asks for, whether or not it describes them.
+    /// The resources that it and its prefabs ask for, whether or not they describe them.
     pub fn resource_uses(&self) -> &[ResourceUse] {
         &self.uses
     }
@@ -154,7 +152,7 @@ impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scene")
             .field("file", &self.document.file())
-            .field("nodes", &self.nodes.len())
+            .field("nodes", &self.blueprint.nodes.len())
             .finish()
     }
 }

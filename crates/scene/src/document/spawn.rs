@@ -1,95 +1,108 @@
+//! Makes nodes from a blueprint.
+
 use windback_ecs::{Entity, World};
-use windback_reflect::relink;
 use windback_signals::Signals;
 
-use super::links::stood_for;
-use super::{Part, Scene};
-use crate::state::lazy;
+use super::{Blueprint, NodeEntry, Part, Scene};
+use crate::state::{lazy, state};
 use crate::tree::edit;
 use crate::{Anchor, Role, Simulation, Transforms};
 
-struct Worlds<'a> {
-    simulation: &'a mut World,
-    presentation: Option<&'a mut World>,
+/// Which of a blueprint's nodes go into a world.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Half {
+    Simulation,
+    Presentation,
+    Both,
 }
 
-impl Worlds<'_> {
-    fn get(&mut self, presentation: bool) -> &mut World {
-        self.presentation.as_deref_mut().filter(|_| presentation).unwrap_or(self.simulation)
+impl Half {
+    pub(crate) fn has(self, node: &NodeEntry) -> bool {
+        self == Self::Both || node.presentation == (self == Self::Presentation)
     }
 }
 
 impl Scene {
     /// Adds the scene to a world and attaches its aspects; they start when the world is next settled.
-    /// Returns the nodes in the order of the file.
+    /// Returns the nodes in the order of the file, each instance followed by the nodes within it.
     ///
     /// Presentation nodes go to `presentation`, if there is one, with an [`Anchor`] in place of a
     /// parent in the simulation.
     pub fn spawn(&self, world: &mut World, presentation: Option<&mut World>) -> Vec<Entity> {
-        let apart = presentation.is_some();
-        let mut worlds = Worlds { simulation: world, presentation };
-        let spawn = |node: &super::NodeEntry| {
-            edit::spawn(
-                worlds.get(node.presentation),
-                Some(node.id.clone()),
-                node.name.clone(),
-                node.active,
-            )
-        };
-        let entities: Vec<_> = self.nodes.iter().map(spawn).collect();
-        let nodes = || self.nodes.iter().zip(entities.iter().copied());
-
-        for (node, entity) in nodes() {
-            let world = worlds.get(node.presentation);
-            let across =
-                |&parent: &usize| apart && self.nodes[parent].presentation != node.presentation;
-            if let Some(anchor) = node.parent.filter(across) {
-                _ = world.insert(entity, Anchor::new(entities[anchor]));
-            }
-            edit::link(
-                world,
-                entity,
-                node.parent.filter(|parent| !across(parent)).map(|parent| entities[parent]),
-            );
-            node.parts.iter().for_each(|part| self.insert(part, world, entity, &entities));
+        let blueprint = &self.blueprint;
+        let half = if presentation.is_some() { Half::Simulation } else { Half::Both };
+        let mut entities = vec![Entity::NONE; blueprint.nodes.len()];
+        self.install_prefabs(world);
+        blueprint.build(world, half, &mut entities, true);
+        for part in &self.singletons {
+            blueprint.insert(part, world, Entity::NONE, &entities);
         }
-        for (node, entity) in nodes().filter(|(node, _)| !node.active) {
-            edit::refresh_activity(worlds.get(node.presentation), entity);
-        }
-        self.singletons
-            .iter()
-            .for_each(|part| self.insert(part, worlds.simulation, Entity::NONE, &entities));
-        for made in &self.connections {
-            let signals = lazy::<Signals<Entity>>(worlds.get(self.nodes[made.from].presentation));
-            signals.connect(entities[made.from], &made.signal, entities[made.to], &made.handler);
-        }
-
-        let attach = |world: &mut World, wanted: &dyn Fn(bool) -> bool| {
-            let is_aspect =
-                |part: &Part| self.types.registered[part.registered].role == Role::Aspect;
-            let scripted = nodes()
-                .filter(|(node, _)| wanted(node.presentation) && node.parts.iter().any(is_aspect));
-            scripted.for_each(|(_, entity)| self.types.attach_all(world, entity));
-        };
-        attach(worlds.simulation, &|presentation| !(presentation && apart));
-        if let Some(presentation) = worlds.presentation {
-            worlds.simulation.propagate_transforms();
-            Simulation::lend(worlds.simulation, presentation, 1.0, |world| {
+        blueprint.attach(world, half, &entities);
+        if let Some(presentation) = presentation {
+            blueprint.build(presentation, Half::Presentation, &mut entities, true);
+            world.propagate_transforms();
+            Simulation::lend(world, presentation, 1.0, |world| {
                 world.propagate_transforms();
-                attach(world, &|presentation| presentation);
+                blueprint.attach(world, Half::Presentation, &entities);
             });
         }
         entities
     }
+}
 
-    fn insert(&self, part: &Part, world: &mut World, entity: Entity, entities: &[Entity]) {
-        let registered = &self.types.registered[part.registered];
-        if part.has_links {
-            let mut value = (registered.clone)(&*part.value);
-            relink(&mut *value, &mut |node| stood_for(node).map_or(node, |index| entities[index]));
-            (registered.insert)(world, entity, &*value);
-        } else {
-            (registered.insert)(world, entity, &*part.value);
+impl Blueprint {
+    /// Makes one half's nodes, parts and connections, and puts the nodes in `entities`. For the
+    /// presentation, that holds the simulation's already. With `ids`, the nodes can be found by them.
+    pub(crate) fn build(&self, world: &mut World, half: Half, entities: &mut [Entity], ids: bool) {
+        if ids {
+            state(world).reserve_ids(self.nodes.iter().filter(|node| half.has(node)).count());
         }
+        for (node, entity) in self.nodes.iter().zip(&mut *entities).filter(|it| half.has(it.0)) {
+            *entity =
+                edit::spawn(world, ids.then(|| node.id.clone()), node.name.clone(), node.active);
+        }
+        for (node, entity) in self.spawned(half, entities) {
+            let across = |&parent: &usize| !half.has(&self.nodes[parent]);
+            if let Some(anchor) = node.parent.filter(across) {
+                _ = world.insert(entity, Anchor::new(entities[anchor]));
+            }
+            let parent = node.parent.filter(|parent| !across(parent));
+            edit::link(world, entity, parent.map(|parent| entities[parent]));
+            node.parts.iter().for_each(|part| self.insert(part, world, entity, entities));
+        }
+        for (_, entity) in self.spawned(half, entities).filter(|(node, _)| !node.active) {
+            edit::refresh_activity(world, entity);
+        }
+        for made in self.connections.iter().filter(|made| half.has(&self.nodes[made.from])) {
+            let signals = lazy::<Signals<Entity>>(world);
+            signals.connect(entities[made.from], &made.signal, entities[made.to], &made.handler);
+        }
+    }
+
+    /// Attaches the aspects of what [`build`](Self::build) has made.
+    pub(crate) fn attach(&self, world: &mut World, half: Half, entities: &[Entity]) {
+        let is_aspect = |part: &Part| self.types.registered[part.registered].role == Role::Aspect;
+        let scripted = self.spawned(half, entities).filter(|it| it.0.parts.iter().any(is_aspect));
+        scripted.for_each(|(_, entity)| self.types.attach_all(world, entity));
+    }
+
+    pub(crate) fn spawned<'a>(
+        &'a self,
+        half: Half,
+        entities: &'a [Entity],
+    ) -> impl Iterator<Item = (&'a NodeEntry, Entity)> {
+        self.nodes.iter().zip(entities.iter().copied()).filter(move |(node, _)| half.has(node))
+    }
+
+    pub(crate) fn insert(
+        &self,
+        part: &Part,
+        world: &mut World,
+        entity: Entity,
+        entities: &[Entity],
+    ) {
+        let linked = part.has_links.then(|| part.relinked(&self.types, &|index| entities[index]));
+        let value = &*linked.as_ref().unwrap_or(part).value;
+        (self.types.registered[part.registered].insert)(world, entity, value);
     }
 }

@@ -9,11 +9,13 @@ pub use node::{Inactive, Node};
 pub use propagate::WorldTransform;
 pub use transforms::Transforms;
 use windback_ecs::{Bundle, Component, Entity, World};
+use windback_ids::Ref;
+use windback_math::Transform;
 use windback_reflect::unknown_name;
 
 use crate::simulation::unwritable;
 use crate::state::{State, state};
-use crate::{SceneError, sealed};
+use crate::{Prefab, SceneError, sealed};
 
 /// The node tree of a [`World`].
 ///
@@ -37,6 +39,16 @@ pub trait Tree: sealed::World {
     /// The copy gets the original's connections too, and what led within the original leads within the copy.
     /// An aspect cannot be copied while it runs, so a node that spawns its own kind copies a template.
     fn duplicate(&mut self, node: Entity, parent: Option<Entity>) -> Result<Entity, SceneError>;
+
+    /// Makes an instance of a prefab after the other children of `parent`, and attaches its aspects.
+    /// `place` is where the prefab's origin goes, in the parent's space. Returns its root, which has
+    /// an [`Instance`](crate::Instance).
+    fn spawn_prefab(
+        &mut self,
+        prefab: &Ref<Prefab>,
+        parent: Option<Entity>,
+        place: Transform,
+    ) -> Result<Entity, SceneError>;
 
     /// Destroys an entity and all below it at the end of the stage.
     fn destroy(&mut self, entity: Entity) -> Result<(), SceneError>;
@@ -102,6 +114,15 @@ impl Tree for World {
 
     fn duplicate(&mut self, node: Entity, parent: Option<Entity>) -> Result<Entity, SceneError> {
         edit::duplicate(self, node, parent)
+    }
+
+    fn spawn_prefab(
+        &mut self,
+        prefab: &Ref<Prefab>,
+        parent: Option<Entity>,
+        place: Transform,
+    ) -> Result<Entity, SceneError> {
+        crate::prefab::spawn(self, prefab, parent, place)
     }
 
     fn destroy(&mut self, entity: Entity) -> Result<(), SceneError> {

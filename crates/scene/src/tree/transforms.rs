@@ -25,7 +25,8 @@ pub trait Transforms: sealed::World {
     /// Sets an entity's `Transform`, and has it drawn there at once, not sliding from where it was.
     fn teleport(&mut self, entity: Entity, transform: Transform) -> Result<(), SceneError>;
 
-    /// Starts a step: what moves from now on is drawn sliding from where it is now.
+    /// Starts a step: what moves from now on is drawn sliding from where it is now, and
+    /// [`Timers`](crate::Timers) count a tick. Those that fire are handled when the world is next settled.
     fn begin_step(&mut self);
 
     /// Brings every [`WorldTransform`] up to date, at a cost that follows what has moved.
@@ -88,6 +89,7 @@ impl Transforms for World {
 
     fn begin_step(&mut self) {
         state(self).step += 1;
+        crate::timer::advance(self);
     }
 
     fn propagate_transforms(&mut self) {

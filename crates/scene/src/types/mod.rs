@@ -1,6 +1,7 @@
 //! What a game's types are called, and how to handle each without knowing it.
 
 mod registered;
+mod requirement;
 
 use std::any::TypeId;
 use std::collections::HashMap;
@@ -15,10 +16,13 @@ use windback_signals::{Signal, Signals};
 pub(crate) use self::registered::ENGINE;
 use self::registered::cloned;
 pub use self::registered::{Registered, Role};
+use self::requirement::Reported;
+pub use self::requirement::Requirement;
 use crate::aspect::{Faults, Hooks, SignalInfo, Slot};
+use crate::prefab::Shown;
 use crate::save::{Access, Savers};
 use crate::state::State;
-use crate::{Anchor, Aspect, Inactive, Node, Siblings, WorldTransform};
+use crate::{Anchor, Aspect, Inactive, Instance, Node, Prefabs, Siblings, Timers, WorldTransform};
 
 /// The types that scene files may name, snapshots capture and state hashes cover.
 ///
@@ -29,6 +33,8 @@ pub struct Types {
     pub(crate) signals: Vec<SignalInfo>,
     by_type: HashMap<(Role, TypeId), usize>,
     by_name: HashMap<&'static str, Vec<usize>>,
+    /// The paths of the prefabs that every scene loads.
+    pub(crate) prefabs: Vec<String>,
     pub(crate) ignored: Vec<&'static str>,
     installers: Vec<fn(&mut World)>,
     hashers: Vec<fn(&World) -> u64>,
@@ -41,15 +47,21 @@ type Rule = dyn Fn(&dyn Reflect, Siblings<'_>) -> Result<(), String> + Send + Sy
 struct Installed(Arc<Types>);
 
 impl Types {
-    /// A registry that knows `Transform` and the tree's own state.
+    /// A registry that knows `Transform`, `Timers` and the tree's own state.
     pub fn new() -> Self {
         let mut types = Self {
             registered: Vec::new(),
             signals: Vec::new(),
             by_type: HashMap::new(),
             by_name: HashMap::new(),
+            prefabs: Vec::new(),
             ignored: Vec::new(),
-            installers: vec![World::exempt::<Installed>, World::exempt::<Faults>],
+            installers: vec![
+                World::exempt::<Installed>,
+                World::exempt::<Faults>,
+                World::exempt_cache::<Reported>,
+                World::exempt_cache::<Shown>,
+            ],
             hashers: vec![hash_tree],
             savers: Savers::default(),
             rules: Vec::new(),
@@ -60,6 +72,9 @@ impl Types {
             .state::<WorldTransform>()
             .state::<Inactive>();
         types.state::<Anchor>().state::<State>().state::<Signals<Entity>>();
+        types.state::<Prefabs>().unsaved::<Prefabs>();
+        types.component::<Timers>().rule(Timers::rule);
+        types.component::<Instance>().rule(Instance::rule);
         types
     }
 
@@ -77,6 +92,7 @@ impl Types {
 
     /// Registers an aspect. Types run their hooks in the order in which they were registered.
     pub fn aspect<A: Aspect>(&mut self) -> &mut Self {
+        let (hooks, requires) = Hooks::of::<A>();
         self.add::<Slot<A>>(Registered {
             get: |world, node| Some(world.get::<Slot<A>>(node)?.aspect.as_ref()?),
             insert: |world, node, value| _ = world.insert(node, Slot::new(cloned::<A>(value))),
@@ -86,7 +102,8 @@ impl Types {
                     slot.aspect.iter().for_each(|aspect| visit(node, aspect));
                 }
             },
-            hooks: Some(Hooks::of::<A>()),
+            hooks: Some(hooks),
+            requires,
             access: Access::aspect::<A>(),
             ..Registered::new::<A>(Role::Aspect)
         })
@@ -115,8 +132,8 @@ impl Types {
         self
     }
 
-    /// Adds a rule for each `T` in a scene file, such as that it needs some other component. What
-    /// the rule returns is reported at that line.
+    /// Adds a rule for each `T` in a scene file, such as that its fields fit another component's.
+    /// It runs if `T` has all that it [`requires`](Self::requires), and its error is reported at that line.
     pub fn rule<T: Reflect>(
         &mut self,
         rule: fn(&T, Siblings<'_>) -> Result<(), String>,
@@ -284,6 +301,10 @@ fn hash_tree(world: &World) -> u64 {
     for made in world.singleton::<Signals<Entity>>().into_iter().flat_map(Signals::connections) {
         (made.from, made.to).hash(&mut hasher);
         [&made.signal, &made.handler].iter().for_each(|name| hasher.write(name.as_bytes()));
+    }
+    for queued in world.singleton::<Signals<Entity>>().into_iter().flat_map(Signals::pending) {
+        (queued.from(), queued.to()).hash(&mut hasher);
+        hasher.write(queued.signal().as_bytes());
     }
     hasher.finish()
 }

@@ -3,6 +3,7 @@ use std::any::type_name;
 use windback_ecs::{Entity, World};
 use windback_reflect::{Reflect, TypeInfo};
 
+use crate::Requirement;
 use crate::aspect::Hooks;
 use crate::save::Access;
 
@@ -46,6 +47,7 @@ pub struct Registered {
     pub(crate) get: fn(&World, Entity) -> Option<&dyn Reflect>,
     pub(crate) insert: fn(&mut World, Entity, &dyn Reflect),
     pub(crate) hooks: Option<Hooks>,
+    pub(crate) requires: Vec<Requirement>,
     pub(crate) access: Access,
     pub(super) each: fn(&World, Visit<'_>),
 }
@@ -60,14 +62,14 @@ impl Registered {
             get: |_, _| None,
             insert: |_, _, _| {},
             hooks: None,
+            requires: Vec::new(),
             access: Access::of::<T>(),
             each: |_, _| {},
         }
     }
 
     pub(crate) fn namespace(&self) -> &'static str {
-        let krate = self.rust_name.split("::").next().unwrap_or_default();
-        if krate == ENGINE || krate.starts_with("windback_") { ENGINE } else { krate }
+        namespace_of(self.rust_name)
     }
 
     /// What it is for.
@@ -94,6 +96,11 @@ impl Registered {
     pub fn qualified_name(&self) -> String {
         format!("{}.{}", self.namespace(), self.info.name)
     }
+}
+
+pub(super) fn namespace_of(rust_name: &'static str) -> &'static str {
+    let krate = rust_name.split(':').next().unwrap_or_default();
+    if krate == ENGINE || krate.starts_with("windback_") { ENGINE } else { krate }
 }
 
 pub(super) fn cloned<T: Reflect + Clone>(value: &dyn Reflect) -> T {

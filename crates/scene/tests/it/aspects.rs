@@ -1,9 +1,10 @@
+use windback_ecs::World;
 use windback_reflect::Reflect;
-use windback_scene::{Aspect, Aspects, SceneError, Tree};
+use windback_scene::{Aspect, Aspects, Context, Result, SceneError, Simulation, Tree, Types};
 
 use crate::fixture::{Deed, PING, Probe, faults, ids, load, logged, tick, world};
 
-fn pair(first: &str, second: &str, rest: &str) -> windback_ecs::World {
+fn pair(first: &str, second: &str, rest: &str) -> World {
     load(&format!(
         r#"nodes: [(id: "a", aspects: {{"Probe": (deed: {first})}}), (id: "b", aspects: {{"Probe": (deed: {second})}})], {rest}"#
     ))
@@ -145,4 +146,97 @@ fn a_running_aspect_is_not_silently_left_out_of_a_duplicate() {
         format!("{error:?}").starts_with("Probe of /a is already running"),
         "as main prints it"
     );
+}
+
+#[test]
+fn a_hook_that_panics_is_reported_and_switched_off_like_one_that_fails() {
+    let mut world = pair("Panic", "Nothing", "");
+    assert_eq!([tick(&mut world), tick(&mut world)], ["/a tick, /b tick", "/b tick"]);
+    assert_eq!(faults(&mut world), ["Probe.fixed_update of /a failed: it panicked: it broke 0"]);
+    world.destroy(ids(&world, ["a"])[0]).unwrap();
+    assert_eq!(tick(&mut world), "/b tick, /a detach");
+}
+
+#[test]
+fn a_panic_in_a_call_fails_the_caller_and_leaves_both_in_their_slots() {
+    let mut world = pair(r#"Call("b")"#, "Panic, late: true", "");
+    assert_eq!([tick(&mut world), tick(&mut world)], ["/a tick, /b tick", "/b tick"]);
+    assert_eq!(faults(&mut world), ["Probe.fixed_update of /a failed: it panicked: it broke 0"]);
+    assert!(ids(&world, ["a", "b"]).iter().all(|&node| world.aspect::<Probe>(node).is_ok()));
+}
+
+#[test]
+fn a_panic_in_any_hook_is_caught() {
+    #[derive(Reflect, Clone, Default)]
+    struct Fragile(String);
+    macro_rules! hooks {
+        ($($hook:ident)*) => {
+            impl Aspect for Fragile {$(
+                fn $hook(&mut self, _: &mut Context) -> Result {
+                    assert!(self.0 != stringify!($hook), "crack");
+                    Ok(())
+                }
+            )*}
+            const HOOKS: &[&str] = &[$(stringify!($hook)),*];
+        };
+    }
+    hooks!(attach start activate fixed_update update deactivate detach);
+
+    let mut types = Types::new();
+    types.aspect::<Fragile>();
+    let types = std::sync::Arc::new(types);
+    for &hook in HOOKS {
+        let (mut world, mut shown) = (World::new(), World::apart());
+        [&mut world, &mut shown].into_iter().for_each(|world| types.install(world));
+        let node = world.spawn_node("vase", ()).unwrap();
+        world.add_aspect(node, Fragile(hook.into())).unwrap();
+        for _ in 0..2 {
+            world.settle();
+            world.fixed_update_aspects();
+            Simulation::lend(&mut world, &mut shown, 1.0, World::update_aspects);
+        }
+        world.destroy(node).unwrap();
+        world.settle();
+        assert_eq!(
+            [faults(&mut world), faults(&mut shown)].concat(),
+            [format!("Fragile.{hook} of /vase failed: it panicked: crack")]
+        );
+        assert!(world.is_empty());
+    }
+}
+
+#[test]
+fn an_aspect_may_remove_itself() {
+    let mut world = pair("RemoveSelf", "Nothing", "");
+    assert_eq!(tick(&mut world), "/a tick, /b tick, /a deactivate, /a detach");
+    assert_eq!((tick(&mut world), world.len()), ("/b tick".into(), 2));
+}
+
+#[test]
+fn hooks_follow_the_active_state_of_every_node_above() {
+    let mut world = load(
+        r#"nodes: [(id: "a", active: false), (id: "b", parent: "a"),
+            (id: "c", parent: "b", aspects: {"Probe": ()})]"#,
+    );
+    let [a, b, c] = ids(&world, ["a", "b", "c"]);
+    let mut switch = |node, active| {
+        world.set_active(node, active).unwrap();
+        tick(&mut world)
+    };
+    assert_eq!([switch(b, false), switch(a, true)], ["", ""]);
+    assert_eq!(switch(b, true), "/a/b/c start, /a/b/c activate");
+    assert_eq!([switch(a, false), switch(c, true)], ["/a/b/c deactivate", ""]);
+    world.set_parent(c, None).unwrap();
+    assert_eq!([tick(&mut world), tick(&mut world)], ["/c activate", "/c tick"]);
+}
+
+#[test]
+fn a_node_moved_in_mid_update_runs_once_or_not_at_all_if_it_lands_under_an_inactive_one() {
+    let mut world = load(
+        r#"nodes: [(id: "a", aspects: {"Probe": (deed: Shelve("c", "box"))}),
+            (id: "b", aspects: {"Probe": (deed: Adopt("a"))}), (id: "c", aspects: {"Probe": ()}),
+            (id: "d", aspects: {"Probe": (deed: Shelve("d", "b"))}), (id: "box", active: false)]"#,
+    );
+    assert_eq!(tick(&mut world), "/a tick, /b tick, /d tick, /box/c deactivate");
+    assert_eq!(world.children(ids(&world, ["b"])[0]), ids(&world, ["a", "d"]));
 }

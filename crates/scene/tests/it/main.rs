@@ -3,7 +3,11 @@
 mod aspects;
 mod files;
 mod fixture;
+mod prefabs;
 mod presentation;
+mod requirements;
 mod saves;
+mod signals;
+mod spawning;
 mod transforms;
 mod tree;
