@@ -39,7 +39,7 @@ pub(crate) fn run(arguments: &[String]) -> Result {
         eprintln!("There is no display, so {name} is drawn off-screen.");
         add_off_screen_flags(&mut flags, &workspace.target.join(format!("{name}.png")));
     }
-    let mut purposes = vec![Purpose::Drawing];
+    let mut purposes = vec![Purpose::Building, Purpose::Drawing];
     purposes.extend(window_system.filter(|_| !has(&flags, "--headless")));
     purposes.extend((value(&flags, "--backend") == Some("vulkan")).then_some(Purpose::Vulkan));
     system::prepare(&purposes)?;

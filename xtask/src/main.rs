@@ -24,9 +24,10 @@ usage: cargo xtask COMMAND
   drive-demos                 play each demo in a window under Xvfb, with keys from xdotool
   conformance DIR             check the importers against the tables in DIR
   assets                      regenerate assets/models and assets/textures
-  setup                       install the system packages that the tests need";
+  setup [--build]             install the system packages that the tests need, or only the build";
 
-const FOR_TESTS: [Purpose; 4] = [Purpose::Drawing, Purpose::Vulkan, Purpose::X11, Purpose::Testing];
+const FOR_TESTS: [Purpose; 5] =
+    [Purpose::Building, Purpose::Drawing, Purpose::Vulkan, Purpose::X11, Purpose::Testing];
 
 fn main() -> ExitCode {
     let arguments: Option<Vec<String>> =
@@ -50,6 +51,7 @@ fn run(arguments: &[String]) -> Result {
         ("drive-demos", []) => system::prepare(&FOR_TESTS).and_then(|()| drive::run()),
         ("conformance", [_]) | ("assets", []) => content_tool(arguments),
         ("setup", []) => system::prepare(&FOR_TESTS),
+        ("setup", [flag]) if flag == "--build" => system::prepare(&[Purpose::Building]),
         ("determinism" | "drive-demos" | "conformance" | "assets" | "setup", _) => {
             Err(Failure::usage(format!("wrong arguments for {command}\n{USAGE}")))
         }

@@ -3,6 +3,8 @@
 /// Why something is needed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Purpose {
+    /// Compiling the engine with its default features.
+    Building,
     Drawing,
     Vulkan,
     X11,
@@ -51,6 +53,18 @@ pub(super) const INSTALLERS: [Installer; 4] = [
 ];
 
 pub(super) const NEEDS: &[Need] = &[
+    Need {
+        purpose: Purpose::Building,
+        what: "libudev's development files, for gamepads",
+        signs: &[Sign::Library("pkgconfig/libudev.pc")],
+        packages: ["libudev-dev", "systemd-devel", "systemd-libs", "systemd-devel"],
+    },
+    Need {
+        purpose: Purpose::Building,
+        what: "pkg-config",
+        signs: &[Sign::Program("pkg-config")],
+        packages: ["pkg-config", "pkgconf-pkg-config", "pkgconf", "pkg-config"],
+    },
     Need {
         purpose: Purpose::Drawing,
         what: "EGL (libEGL.so.1)",

@@ -117,6 +117,14 @@ fn nothing_is_said_or_done_when_nothing_is_missing() {
 }
 
 #[test]
+fn the_build_needs_libudevs_development_files_and_not_only_the_library() {
+    let mut machine = Fake { is_root: true, ..Fake::with(&["apt-get"]) };
+    machine.signs.push(Sign::Library("libudev.so.1"));
+    install(&mut machine, &[Purpose::Building]).unwrap();
+    assert!(machine.ran()[1].ends_with(" libudev-dev pkg-config"), "{:?}", machine.ran());
+}
+
+#[test]
 fn a_failed_install_is_an_error_but_a_failed_refresh_is_not() {
     let attempt = |failing| {
         let mut machine = Fake { is_root: true, failing, ..Fake::with(&["apt-get"]) };
