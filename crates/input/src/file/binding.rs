@@ -141,8 +141,8 @@ fn dead_zone(value: Value<'_>) -> Result<DeadZone, Error> {
         return number(value).map(DeadZone::radial);
     }
     let tagged = value.tagged().map_err(|_| misshapen())?;
-    let axial = choice(tagged.tag, "a kind of dead zone", &[("Radial", false), ("Axial", true)])?;
     let content = tagged.content.ok_or_else(misshapen)?;
+    let axial = choice(tagged.tag, "a kind of dead zone", &[("Radial", false), ("Axial", true)])?;
     let Ok(fields) = Fields::of("a dead zone", content) else {
         return Ok(DeadZone { axial, ..DeadZone::radial(number(only(content))?) });
     };

@@ -18,6 +18,7 @@ pub(super) struct Listener {
     down: Vec<(Option<PadId>, Button)>,
     /// Modifier keys that went down since the question. One is the answer only if it comes up alone.
     modifiers: Vec<Button>,
+    pub(super) last_device: Option<Device>,
 }
 
 impl Listener {
@@ -27,7 +28,13 @@ impl Listener {
 
     /// The answer, if this event is one to a question about `device`.
     pub(super) fn hear(&mut self, event: &RawEvent, device: Device) -> Option<Answer> {
+        if matches!(event, RawEvent::Touch { .. }) {
+            self.last_device = Some(Device::Touch);
+        }
         let (button, pressed) = self.edge(event)?;
+        if pressed {
+            self.last_device = Some(if button.is_pad() { Device::Pad } else { Device::Keys });
+        }
         let wants_keys = device == Device::Keys;
         match button {
             Button::Key(Key::Escape) if pressed => Some(Answer::Cancel),
@@ -60,7 +67,7 @@ impl Listener {
                 None
             }
             RawEvent::FocusLost => {
-                *self = Self::default();
+                *self = Self { last_device: self.last_device, ..Self::default() };
                 None
             }
             _ => {

@@ -93,6 +93,12 @@ impl Rebinds {
         on_device(&self.map, action, device)
     }
 
+    /// The device on which a press was last [heard](Self::hear), and so whose buttons a prompt
+    /// should show. A drifting stick or a nudged mouse does not count.
+    pub fn last_device(&self) -> Option<Device> {
+        self.listener.last_device
+    }
+
     /// The button in a slot; [`Button::None`] if it is empty.
     pub fn button(&self, slot: &Slot) -> Button {
         let binding = self.bindings(&slot.action, slot.device).nth(slot.index);

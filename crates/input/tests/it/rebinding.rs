@@ -53,6 +53,20 @@ fn a_modifier_is_bound_alone_or_makes_a_shortcut_and_escape_cancels() {
 }
 
 #[test]
+fn the_last_device_changes_only_on_a_deliberate_press() {
+    let mut rebinds = Rebinds::new(defaults());
+    let ([drift, _], [push, _]) = (stick(0, 0.2, 0.0), stick(0, 0.9, 0.0));
+    let devices = [drift, down(A), push, up(A), motion(1.0, 0.0)].map(|event| {
+        rebinds.hear(&event);
+        rebinds.last_device()
+    });
+    assert_eq!(
+        devices,
+        [None, Some(Device::Keys), Some(Device::Pad), Some(Device::Pad), Some(Device::Pad)]
+    );
+}
+
+#[test]
 fn a_conflict_is_found_within_a_context_and_mended_by_a_swap() {
     let mut rebinds = Rebinds::new(defaults());
     assert_eq!(rebinds.conflicts(&Slot::keys("jump")), []);

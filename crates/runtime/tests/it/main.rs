@@ -1,6 +1,7 @@
 //! A small game, driven frame by frame.
 
 mod app;
+mod devices;
 mod fixture;
 mod frames;
 mod killed;
