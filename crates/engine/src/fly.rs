@@ -1,6 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
-use crate::input::{Binding, Button, Key, MouseButton, Source};
+use crate::input::{Binding, Button, Key, MouseButton, PadButton, Source, Trigger};
 use crate::math::{EulerRot, Quat, Transform, scalar};
 use crate::reflect::Reflect;
 use crate::runtime::{App, GameContext, Plugin};
@@ -8,6 +8,8 @@ use crate::scene::{Aspect, Context, Result};
 
 /// Flies a presentation node: W, A, S and D move it, Q and E lower and raise it, and Shift hurries.
 /// The arrow keys turn it, as does the mouse while its right button is down. The wheel sets the speed.
+///
+/// On a gamepad the sticks move and turn it, the triggers lower and raise it, and the bumpers set the speed.
 #[derive(Reflect, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FlyCamera {
@@ -46,6 +48,11 @@ impl Aspect for FlyCamera {
         let turn = cx.action("fly.turn").vec2() * TURN_RATE * cx.dt()
             - cx.action("fly.look").vec2() * MOUSE_TURN;
 
+        let capture = cx.action("fly.capture");
+        if capture.pressed() || capture.released() {
+            cx.controls()?.capture_cursor(capture.held());
+        }
+
         let transform = cx.get_mut::<Transform>()?;
         if turn.length_squared() > 0.0 {
             let (yaw, pitch, _) = transform.rotation.to_euler(EulerRot::YXZ);
@@ -60,6 +67,14 @@ impl Aspect for FlyCamera {
         transform.translation.y += travel.y;
         Ok(())
     }
+
+    fn deactivate(&mut self, cx: &mut Context) -> Result {
+        let capture = cx.action("fly.capture");
+        if capture.held() || capture.released() {
+            cx.controls()?.capture_cursor(false);
+        }
+        Ok(())
+    }
 }
 
 /// Registers [`FlyCamera`] and binds its actions, whose names start with `fly.`.
@@ -69,14 +84,31 @@ pub struct FlyCameraPlugin;
 
 impl Plugin for FlyCameraPlugin {
     fn build(&mut self, app: &mut App) {
-        app.aspect::<FlyCamera>()
-            .bind("fly.move", Binding::axis3([Key::A, Key::D, Key::Q, Key::E, Key::W, Key::S]))
-            .bind(
+        use PadButton::{
+            LeftStickDown, LeftStickLeft, LeftStickRight, LeftStickUp, LeftTrigger, RightTrigger,
+        };
+        let by_pad =
+            [LeftStickLeft, LeftStickRight, LeftTrigger, RightTrigger, LeftStickUp, LeftStickDown];
+        let bumpers = Binding::axis(PadButton::LeftBumper, PadButton::RightBumper);
+        let bindings = [
+            ("fly.move", Binding::axis3([Key::A, Key::D, Key::Q, Key::E, Key::W, Key::S])),
+            ("fly.move", Binding::axis3(by_pad)),
+            (
                 "fly.turn",
                 Binding::axis2([Key::ArrowRight, Key::ArrowLeft, Key::ArrowDown, Key::ArrowUp]),
-            )
-            .bind("fly.look", Binding::new(Source::MouseMotion).hold(MouseButton::Right))
-            .bind("fly.speed", Source::Wheel)
-            .bind("fly.hurry", Button::Shift);
+            ),
+            ("fly.turn", Binding::new(Source::RIGHT_STICK).curve(2.0).scale(2.0).invert_x()),
+            ("fly.look", Binding::new(Source::MouseMotion).hold(MouseButton::Right)),
+            ("fly.look", Source::Drag.into()),
+            ("fly.capture", MouseButton::Right.into()),
+            ("fly.speed", Source::Wheel.into()),
+            ("fly.speed", bumpers.trigger(Trigger::Press)),
+            ("fly.hurry", Button::Shift.into()),
+            ("fly.hurry", PadButton::LeftStickClick.into()),
+        ];
+        app.aspect::<FlyCamera>();
+        for (action, binding) in bindings {
+            app.bind_presentation(action, binding);
+        }
     }
 }

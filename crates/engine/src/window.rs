@@ -1,9 +1,12 @@
 //! A window, and the loop that runs a game in it.
 
+use std::time::Duration;
+
 use web_time::Instant;
 pub use windback_window::*;
 
 use crate::input::Actions;
+use crate::math::Vec2;
 use crate::runtime::{App, Flags, Game, Plugin, Settings};
 use crate::{scene, size};
 
@@ -37,7 +40,7 @@ impl Default for WindowPlugin {
 
 impl Plugin for WindowPlugin {
     fn build(&mut self, app: &mut App) {
-        app.flag(size::FLAG).bind(QUIT, Key::Escape).runner(run_game);
+        app.flag(size::FLAG).bind_presentation(QUIT, Key::Escape).runner(run_game);
     }
 
     fn configure(&mut self, flags: &Flags, settings: &mut Settings) -> scene::Result {
@@ -62,13 +65,11 @@ impl Plugin for WindowPlugin {
 
 fn run_game(mut game: Game) -> scene::Result {
     match game.presentation_mut().remove_singleton().filter(|_| !game.settings().headless) {
-        Some(desc) => run(desc, Loop { game: Some(game), last_frame: None }).map_err(|error| {
-            match error.downcast_ref() {
-                Some(Error::NoDisplay(_)) => {
-                    scene::Error::msg(format_args!("{error}; --headless runs a game without one"))
-                }
-                _ => error,
+        Some(desc) => run(desc, Loop::new(game)).map_err(|error| match error.downcast_ref() {
+            Some(Error::NoDisplay(_)) => {
+                scene::Error::msg(format_args!("{error}; --headless runs a game without one"))
             }
+            _ => error,
         }),
         None => game.run_headless(),
     }
@@ -77,7 +78,31 @@ fn run_game(mut game: Game) -> scene::Result {
 struct Loop {
     /// Gone once the run has finished or failed.
     game: Option<Game>,
+    /// When the last frame began, from which the times of events count.
     last_frame: Option<Instant>,
+    arrivals: Arrivals,
+    /// What the game last asked for.
+    cursor_captured: bool,
+}
+
+impl Loop {
+    fn new(game: Game) -> Self {
+        Self {
+            game: Some(game),
+            last_frame: None,
+            arrivals: Arrivals::default(),
+            cursor_captured: false,
+        }
+    }
+
+    fn since_last_frame(&self) -> Duration {
+        self.last_frame.map_or(Duration::ZERO, |began| began.elapsed())
+    }
+
+    fn resized(&mut self, (width, height): (u32, u32)) {
+        let size = Vec2::new(width as f32, height as f32);
+        self.game.iter_mut().for_each(|game| game.input(&RawEvent::Resized { size }));
+    }
 }
 
 impl Handler for Loop {
@@ -87,12 +112,15 @@ impl Handler for Loop {
         self.game
             .iter_mut()
             .for_each(|game| _ = game.presentation_mut().insert_singleton(window.clone()));
+        self.resized(window.size());
         Ok(())
     }
 
     fn event(&mut self, _: &Window, event: Event) -> scene::Result {
-        if let (Event::Input(event), Some(game)) = (event, &mut self.game) {
-            game.input(&event);
+        match event {
+            Event::Input(event) => self.arrivals.push(event, self.since_last_frame()),
+            Event::Resized { width, height } => self.resized((width, height)),
+            _ => {}
         }
         Ok(())
     }
@@ -101,10 +129,21 @@ impl Handler for Loop {
         let Some(mut game) = self.game.take() else { return Ok(()) };
         let now = Instant::now();
         let last = self.last_frame.replace(now);
-        game.frame(now - last.unwrap_or(now))?;
+        let elapsed = now - last.unwrap_or(now);
+        // What happened in the last tick's length may belong to a tick that is not yet due.
+        let tick = Duration::from_secs(1) / game.settings().tick_rate.get();
+        for (event, at) in self.arrivals.take(elapsed.saturating_sub(tick)) {
+            game.input_at(&event, at.min(elapsed));
+        }
+        game.frame(elapsed)?;
         if last.is_none() {
             // The first frame opens the GPU and compiles shaders, which is no time of the game's.
             self.last_frame = Some(Instant::now());
+        }
+
+        let captured = game.controls().is_cursor_captured();
+        if std::mem::replace(&mut self.cursor_captured, captured) != captured {
+            window.set_cursor_captured(captured);
         }
         let quit = game
             .presentation()
@@ -114,6 +153,7 @@ impl Handler for Loop {
             window.close();
         }
         self.game = Some(game);
+        self.arrivals.frame_ended(self.since_last_frame());
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use windback_render::{Camera, Lines};
 use super::frame::first;
 use super::mirror::Source;
 use crate::ecs::{Entity, World};
-use crate::input::{Actions, Key};
+use crate::input::{Actions, Binding, Key};
 use crate::math::{Aabb, Affine3A, Color, Vec3};
 use crate::physics::{DebugKind, DebugLine, DebugOptions, Physics};
 use crate::runtime::{App, Flag, Flags, Game, Plugin, Settings, stage};
@@ -41,7 +41,7 @@ pub struct PhysicsOverlayPlugin {
 
 impl Plugin for PhysicsOverlayPlugin {
     fn build(&mut self, app: &mut App) {
-        app.bind_presentation(TOGGLE, Key::F3)
+        app.bind_presentation(TOGGLE, Binding::button(Key::F3).always())
             .flag(Flag::switch(FLAG, "draw colliders, contacts and joints, as F3 does"))
             .system(stage::LATE_UPDATE, draw_overlay);
     }
