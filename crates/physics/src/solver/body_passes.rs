@@ -159,7 +159,7 @@ impl<F: Wide> Movers<F> {
                 || {
                     for index in part(count, item, items) {
                         if count > MOST_CACHED / LANES {
-                            groups.prefetch_whole(index + 3);
+                            groups.prefetch_start(index + 3, Group::<F>::BUSY_BYTES);
                             motions.prefetch_whole(index + 3);
                         }
                         // SAFETY: the parts of a range do not overlap, and each is run once.

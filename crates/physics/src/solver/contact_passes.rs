@@ -27,6 +27,8 @@ const LEAST_WORK: usize = 160;
 const LEAST_BATCHES: usize = 192;
 /// How many batches before their turn the bodies of a large world are asked for.
 const AHEAD: usize = 2;
+/// Likewise the manifolds of any world, which say what bodies to ask for.
+const MANIFOLDS_AHEAD: usize = 5;
 
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
@@ -183,7 +185,9 @@ impl<'a, F: Wide> Constraints<'a, F> {
                     // SAFETY: the items of a stage take different batches.
                     let batch = unsafe { batches.get_mut(index) };
                     let places = self.schedule.places(run, index);
-                    for &Place { block, row } in self.schedule.places_ahead(run, index) {
+                    for &Place { block, row } in
+                        self.schedule.places_ahead(run, index, MANIFOLDS_AHEAD)
+                    {
                         let (block, row) = (&self.blocks[block as usize], row as usize);
                         prefetch(block.pairs.as_ptr().wrapping_add(row));
                         block.loads.prefetch(row);
@@ -193,6 +197,15 @@ impl<'a, F: Wide> Constraints<'a, F> {
                             prefetch(
                                 manifold.wrapping_byte_add(size_of::<Anchor>() * run.points + 15),
                             );
+                        }
+                    }
+                    if self.motion_count > MOST_CACHED {
+                        for place in self.schedule.places_ahead(run, index, AHEAD) {
+                            let pair = &self.blocks[place.block as usize].pairs[place.row as usize];
+                            for rigid in [pair.a, pair.b].map(|slot| &rigids[slot as usize]) {
+                                prefetch(&raw const rigid.position);
+                                prefetch(&raw const rigid.lever);
+                            }
                         }
                     }
                     let (no_rigid, no_load) = (&Rigid::STILL, &Load::default());
@@ -293,7 +306,8 @@ impl<'a, F: Wide> Constraints<'a, F> {
                 true
             }),
             Pass::Relax => each!(|index, batch, a, b| {
-                for &Place { block, row } in self.schedule.places_ahead(run, index) {
+                for &Place { block, row } in self.schedule.places_ahead(run, index, MANIFOLDS_AHEAD)
+                {
                     self.blocks[block as usize].loads.prefetch(row as usize);
                 }
                 batch.kernel.solve::<true>(a, b);

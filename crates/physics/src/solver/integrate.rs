@@ -64,6 +64,9 @@ pub(crate) struct Swerve {
 }
 
 impl<F: Wide> Group<F> {
+    /// How much of it every substep reads.
+    pub(super) const BUSY_BYTES: usize = offset_of!(Self, carried);
+
     #[inline(always)]
     pub(super) fn load(&mut self, rigids: &[&Rigid; LANES], timing: &Timing) -> Motion<F> {
         let h = F::splat(timing.h);

@@ -91,11 +91,10 @@ impl Schedule {
         }
     }
 
-    /// The manifolds that are due a little after a batch's. They lie all over memory.
+    /// The manifolds that are due some batches after this one. They lie all over memory.
     #[inline(always)]
-    pub(super) fn places_ahead(&self, run: &Run, batch: usize) -> &[Place] {
-        const AHEAD: usize = 3;
-        let first = run.places.start + (batch - run.batches.start + AHEAD) * run.width;
+    pub(super) fn places_ahead(&self, run: &Run, batch: usize, ahead: usize) -> &[Place] {
+        let first = run.places.start + (batch - run.batches.start + ahead) * run.width;
         self.places.get(first..first + LANES).unwrap_or_default()
     }
 

@@ -47,8 +47,14 @@ impl<'a, T> Shared<'a, T> {
     /// Asks for every cache line of an item.
     #[inline(always)]
     pub(super) fn prefetch_whole(&self, index: usize) {
+        self.prefetch_start(index, size_of::<T>());
+    }
+
+    /// Asks for the first `bytes` of an item.
+    #[inline(always)]
+    pub(super) fn prefetch_start(&self, index: usize, bytes: usize) {
         let item = self.first.wrapping_add(index);
-        (0..size_of::<T>()).step_by(64).for_each(|byte| prefetch(item.wrapping_byte_add(byte)));
+        (0..bytes).step_by(64).for_each(|byte| prefetch(item.wrapping_byte_add(byte)));
     }
 
     /// # Safety

@@ -11,6 +11,8 @@ use crate::solver::Timing;
 use crate::solver::motion::Motion;
 use crate::solver::wide::{Vectors, Wide, gather};
 
+/// A large world's passes wait on memory, so this keeps nothing that a few products give, and what
+/// they write lies together.
 #[derive(Clone, Default)]
 #[repr(C)]
 pub(in crate::solver) struct Balls<F: Wide> {
@@ -19,18 +21,36 @@ pub(in crate::solver) struct Balls<F: Wide> {
     /// Each radius, in the units of `Motion::spin`.
     arm: [F; 2],
     softness: Softness<F>,
-    row: Row<F>,
+    /// Of the normal's row, and of friction's.
+    masses: [F; 2],
+    friction: F,
     /// At the step's start, over `h`.
     gap: F,
     impulse: F,
     /// The normal impulse of all substeps so far.
     total: F,
-    friction: F,
-    grip: Grip<F, 3>,
+    slip: [F; 3],
+    held: [F; 3],
     restitution: F,
 }
 
+/// Along the normal, and across it.
+#[inline(always)]
+fn inverse_masses<F: Wide>([a, b]: [F; 2], arm: [F; 2]) -> [F; 2] {
+    [a + b, (a + b) + (a * arm[0] * arm[0] + b * arm[1] * arm[1])]
+}
+
 impl<F: Wide> Balls<F> {
+    #[inline(always)]
+    fn rows(&self) -> (Row<F>, Grip<F, 3>) {
+        let [along, across] = inverse_masses(self.inverse_mass, self.arm);
+        let row = self.softness.row_again(across, self.masses[1]);
+        (
+            self.softness.row_again(along, self.masses[0]),
+            Grip { row, slip: self.slip, impulse: self.held },
+        )
+    }
+
     /// How fast B's surface passes A's, given the difference of their velocities and their spins.
     #[inline(always)]
     fn sliding(&self, relative: Vectors<F>, spin_a: Vectors<F>, spin_b: Vectors<F>) -> [F; 3] {
@@ -76,24 +96,20 @@ impl<F: Wide> Kernel<F> for Balls<F> {
             Vectors::select(distinct, meeting * (F::one() / distance), Vectors::splat(Vec3::Y));
 
         let arm = [skin[0] * spin_scale[0].x, skin[1] * spin_scale[1].x];
-        let linear = inverse_mass[0] + inverse_mass[1];
-        let angular = inverse_mass[0] * arm[0] * arm[0] + inverse_mass[1] * arm[1] * arm[1];
+        let [along, across] = inverse_masses(inverse_mass, arm);
         let gap = offset.dot(normal) - radii;
         *self = Self {
             normal,
             inverse_mass,
             arm,
             softness,
-            row: softness.row(linear),
+            masses: [softness.row(along).mass, softness.row(across).mass],
+            friction: material.x,
             gap: gap * F::splat(timing.per_h),
             impulse: kept.normal[0],
             total: F::zero(),
-            friction: material.x,
-            grip: Grip {
-                row: softness.row(linear + angular),
-                slip: kept.slip.across(normal).to_array(),
-                impulse: kept.friction.across(normal).to_array(),
-            },
+            slip: kept.slip.across(normal).to_array(),
+            held: kept.friction.across(normal).to_array(),
             restitution: material.y,
         };
         bounce_outlook(self.restitution, relative.dot(normal), gap, timing)
@@ -101,7 +117,7 @@ impl<F: Wide> Kernel<F> for Balls<F> {
 
     #[inline(always)]
     fn warm_start(&self, a: &mut Motion<F>, b: &mut Motion<F>) {
-        self.apply(a, b, self.impulse, self.grip.impulse);
+        self.apply(a, b, self.impulse, self.held);
     }
 
     #[inline(always)]
@@ -112,15 +128,11 @@ impl<F: Wide> Kernel<F> for Balls<F> {
         if hits.bits() == 0 {
             return false;
         }
+        let (row, grip) = self.rows();
         let impulse =
-            hits & (-speed * (F::one() + self.restitution) * self.softness.rigid_mass(self.row));
+            hits & (-speed * (F::one() + self.restitution) * self.softness.rigid_mass(row));
         let sliding = self.sliding(relative, a.spin, b.spin);
-        self.apply(
-            a,
-            b,
-            impulse,
-            self.softness.brake(&self.grip, sliding, self.friction * impulse),
-        );
+        self.apply(a, b, impulse, self.softness.brake(&grip, sliding, self.friction * impulse));
         self.total = self.total + impulse;
         true
     }
@@ -129,21 +141,23 @@ impl<F: Wide> Kernel<F> for Balls<F> {
     fn solve<const RELAX: bool>(&mut self, a: &mut Motion<F>, b: &mut Motion<F>) {
         let relative = b.velocity - a.velocity;
         let (speed, gap) = (relative.dot(self.normal), self.gap_now(a, b));
-        let pushed = self.softness.push::<RELAX>(self.row, speed, gap, &mut self.impulse);
+        let (row, mut grip) = self.rows();
+        let pushed = self.softness.push::<RELAX>(row, speed, gap, &mut self.impulse);
         self.total = self.total + if RELAX { pushed } else { self.impulse };
         let sliding = self.sliding(relative, a.spin, b.spin);
         let slide = self.sliding(b.shift - a.shift, a.turn, b.turn);
         let limit = self.friction * self.impulse;
-        let held = self.softness.hold::<3, RELAX>(&mut self.grip, sliding, slide, limit);
+        let held = self.softness.hold::<3, RELAX>(&mut grip, sliding, slide, limit);
+        (self.slip, self.held) = (grip.slip, grip.impulse);
         self.apply(a, b, pushed, held);
     }
 
     #[inline(always)]
     fn results(&self, a: &Motion<F>, b: &Motion<F>) -> Results<F> {
         Results {
-            friction: Vectors::from_array(self.grip.impulse),
+            friction: Vectors::from_array(self.held),
             twist_friction: F::zero(),
-            slip: Vectors::from_array(self.grip.slip),
+            slip: Vectors::from_array(self.slip),
             twist: F::zero(),
             normal: [self.impulse, F::zero(), F::zero(), F::zero()],
             total: self.total,

@@ -32,7 +32,7 @@ pub(super) struct Row<F> {
     /// `c w`.
     give: F,
     /// `1 / (w (1 + c))`.
-    mass: F,
+    pub(super) mass: F,
 }
 
 impl<F: Wide> Row<F> {
@@ -53,7 +53,13 @@ impl<F: Wide> Softness<F> {
 
     #[inline(always)]
     pub(super) fn row(self, inverse_mass: F) -> Row<F> {
-        Row { give: self.c * inverse_mass, mass: F::one() / (inverse_mass * (F::one() + self.c)) }
+        self.row_again(inverse_mass, F::one() / (inverse_mass * (F::one() + self.c)))
+    }
+
+    /// The same row from its `mass`, with no division.
+    #[inline(always)]
+    pub(super) fn row_again(self, inverse_mass: F, mass: F) -> Row<F> {
+        Row { give: self.c * inverse_mass, mass }
     }
 
     /// `1 / w`.
