@@ -1,7 +1,8 @@
-//! Passes over the contacts: colour by colour, and each colour on all threads.
+//! Passes over the contacts. Threads share each colour, or else every other section.
 //!
-//! No two manifolds of a colour share a dynamic body, only dynamic bodies are written, and each
-//! manifold is in one batch. That is what lets threads share the slices here.
+//! No two manifolds of a colour share a dynamic body, nor do two sections of which both are even or
+//! both odd. Only dynamic bodies are written, and each manifold is in one batch. That is what lets
+//! threads share the slices here.
 #![expect(unsafe_code, reason = "threads write the bodies and manifolds of their own batches")]
 
 use std::ops::Range;
@@ -14,7 +15,7 @@ use super::body_passes::Movers;
 use super::crew::{Crew, part};
 use super::kernels::{Balls, Bounce, Kernel, Patches, Sources};
 use super::motion::{MOST_CACHED, Motion, Packed};
-use super::schedule::{Form, Run, Schedule};
+use super::schedule::{Form, Run, Schedule, Section};
 use super::shared::{Shared, prefetch};
 use super::wide::{LANES, Wide};
 use crate::bodies::Rigid;
@@ -76,6 +77,8 @@ pub(super) struct Constraints<'a, F: Wide> {
     many_points: Shared<'a, Batch<Patches<F, 4>>>,
     /// Every index in a batch is below this.
     motion_count: usize,
+    /// The most motions in one section.
+    widest: usize,
     any_bounce_likely: AtomicBool,
     bounced: AtomicBool,
     /// The manifolds that began or ceased to touch, in no order.
@@ -125,19 +128,22 @@ impl<'a, F: Wide> Constraints<'a, F> {
             one_point: grown(&mut batches.one_point, one_point),
             many_points: grown(&mut batches.many_points, many_points),
             motion_count: movers.motions.len(),
+            widest: schedule.sections.iter().map(|part| part.motions.len()).fold(0, usize::max),
             any_bounce_likely: AtomicBool::new(false),
             bounced: AtomicBool::new(false),
             changed: Mutex::default(),
         };
         // An item takes the same part of every colour: about the same bodies, which stay in cache.
-        let total = balls + one_point + many_points;
-        let items = match crew.items_for(total, LEAST_BATCHES) {
-            1 => (total / LEAST_BATCHES).max(1),
+        let sections = &schedule.sections;
+        let each = (balls + one_point + many_points) / sections.len();
+        let items = match crew.items_for(each, LEAST_BATCHES) {
+            _ if this.can_share_sections(crew) => 1,
+            1 => (each / LEAST_BATCHES).max(1),
             shared => shared,
         };
-        crew.run(items, &|item| {
-            for run in &schedule.runs {
-                let range = share(run, item, items);
+        crew.run(sections.len() * items, &|item| {
+            for run in &schedule.runs[sections[item / items].runs.clone()] {
+                let range = share(run, item % items, items);
                 with_batches!(this, run, |batches| this.fill(batches, run, range, rigids, movers));
             }
         });
@@ -152,17 +158,45 @@ impl<'a, F: Wide> Constraints<'a, F> {
     pub(super) fn pass(&mut self, pass: Pass, motions: &mut [Packed], crew: &Crew) -> bool {
         assert_eq!(motions.len(), self.motion_count);
         let (this, motions) = (&*self, Shared::new(motions));
-        for stage in &this.schedule.stages {
-            let items = crew.items_for(stage.work, LEAST_WORK);
-            crew.run(items, &|item| {
-                for run in &this.schedule.runs[stage.runs.clone()] {
-                    let range = share(run, item, items);
-                    with_batches!(this, run, |batches| this
-                        .visit(pass, batches, run, range, &motions));
-                }
-            });
+        let Schedule { sections, stages, runs, .. } = this.schedule;
+        for parity in 0..2 {
+            if this.can_share_sections(crew) {
+                crew.run((sections.len() + 1 - parity) / 2, &|item| {
+                    this.visit_section(&sections[2 * item + parity], pass, &motions);
+                });
+                continue;
+            }
+            let sections = sections.iter().skip(parity).step_by(2);
+            for stage in sections.flat_map(|section| &stages[section.stages.clone()]) {
+                let items = crew.items_for(stage.work, LEAST_WORK);
+                crew.run(items, &|item| {
+                    for run in &runs[stage.runs.clone()] {
+                        let range = share(run, item, items);
+                        with_batches!(this, run, |batches| this
+                            .visit(pass, batches, run, range, &motions));
+                    }
+                });
+            }
         }
         std::mem::take(self.bounced.get_mut())
+    }
+
+    /// One section's part of a pass, on this thread.
+    pub(super) fn pass_over(&mut self, section: &Section, pass: Pass, motions: &mut [Packed]) {
+        assert_eq!(motions.len(), self.motion_count);
+        self.visit_section(section, pass, &Shared::new(motions));
+    }
+
+    /// Whether the sections are many and even enough to give each thread whole ones.
+    fn can_share_sections(&self, crew: &Crew) -> bool {
+        self.widest * 4 * crew.threads() <= self.motion_count
+    }
+
+    fn visit_section(&self, section: &Section, pass: Pass, motions: &Shared<Packed>) {
+        for run in &self.schedule.runs[section.runs.clone()] {
+            let range = run.batches.clone();
+            with_batches!(self, run, |batches| self.visit(pass, batches, run, range, motions));
+        }
     }
 
     pub(super) fn into_changed(self) -> Vec<Place> {
@@ -200,6 +234,7 @@ impl<'a, F: Wide> Constraints<'a, F> {
                         }
                     }
                     if self.motion_count > MOST_CACHED {
+                        batches.prefetch_whole(index + AHEAD);
                         for place in self.schedule.places_ahead(run, index, AHEAD) {
                             let pair = &self.blocks[place.block as usize].pairs[place.row as usize];
                             for rigid in [pair.a, pair.b].map(|slot| &rigids[slot as usize]) {
@@ -250,7 +285,8 @@ impl<'a, F: Wide> Constraints<'a, F> {
         range: Range<usize>,
         motions: &Shared<Packed>,
     ) {
-        let ahead_until = if self.motion_count > MOST_CACHED { range.end } else { 0 };
+        let is_large = self.motion_count > MOST_CACHED;
+        let ahead_until = if self.widest > MOST_CACHED { range.end } else { 0 };
         // Runs `$work` on each wanted batch, and writes its bodies back if that gives `true`.
         macro_rules! each {
             (
@@ -264,16 +300,18 @@ impl<'a, F: Wide> Constraints<'a, F> {
                             // SAFETY: the items of a stage take different batches.
                             let ($index, $batch) = (index, unsafe { batches.get_mut(index) });
                             $(if !$wanted { continue; })?
-                            if index + AHEAD < ahead_until {
+                            if is_large {
                                 batches.prefetch_whole(index + 2 * AHEAD);
+                            }
+                            if index + AHEAD < ahead_until {
                                 // SAFETY: it is a later batch of this item's.
                                 let Batch { a, b, .. } = unsafe { batches.get_mut(index + AHEAD) };
                                 for &motion in a.iter().chain(&*b) {
                                     motions.prefetch(motion as usize);
                                 }
                             }
-                            // SAFETY: `fill` checked the indices, and by the colouring no other
-                            // batch of this stage writes these bodies or reads the dynamic ones.
+                            // SAFETY: `fill` checked the indices, and by the schedule no other
+                            // thread writes these bodies or reads the dynamic ones.
                             let ($a, $b) = &mut unsafe {
                                 (read(motions, &$batch.a), read(motions, &$batch.b))
                             };

@@ -62,6 +62,10 @@ impl Crew<'_> {
         });
     }
 
+    pub(crate) fn threads(&self) -> usize {
+        self.board.map_or(1, |board| board.shares.len())
+    }
+
     /// Into how many items to cut `work`, so that none is less than `least`.
     pub(crate) fn items_for(&self, work: usize, least: usize) -> usize {
         const ITEMS_A_THREAD: usize = 4;

@@ -119,6 +119,10 @@ impl<F: Wide> JointBatches<F> {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     pub(super) fn warm_start(&mut self, movers: &mut Movers<F>, timing: &Timing, crew: &Crew) {
         self.pass::<true>(movers, timing, crew);
     }

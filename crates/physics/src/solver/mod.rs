@@ -13,7 +13,9 @@ mod kernels;
 mod motion;
 mod schedule;
 mod shared;
+mod slabs;
 mod sticking;
+mod wave;
 mod wide;
 
 use windback_math::Vec3;
@@ -26,10 +28,11 @@ use self::islands::Islands;
 use self::joint_passes::JointBatches;
 use self::kernels::Bounce;
 use self::schedule::Schedule;
+use self::wave::{Leg, Wave};
 use self::wide::{Portable, Wide};
 use crate::PhysicsSettings;
 use crate::bodies::Bodies;
-use crate::contacts::{Contacts, Place};
+use crate::contacts::{Contacts, Pair, Place};
 use crate::joints::{Edge, Joints};
 
 /// How often in one substep a bounce may be passed on, as along Newton's cradle.
@@ -181,12 +184,15 @@ impl<F: Wide> Solve for Buffers<F> {
         crew: &Crew,
     ) -> Findings {
         let Self { schedule, movers, batches, links } = self;
-        match tier {
-            Some(tier) => schedule.rebuild(&contacts.blocks, |pair| tier.has(pair.a)),
-            None => schedule.rebuild(&contacts.blocks, |_| true),
-        }
         let moving = tier.map_or(&bodies.moving[..], |tier| tier.moving);
         movers.load(&bodies.rigids, moving, timing, crew);
+        let is_wanted = |pair: &Pair| tier.is_none_or(|tier| tier.has(pair.a));
+        let motions = movers.motions.len();
+        if movers.is_large() {
+            schedule.rebuild_in_sections(&contacts.blocks, (&movers.motion_of, motions), is_wanted);
+        } else {
+            schedule.rebuild(&contacts.blocks, motions, is_wanted);
+        }
         let wanted = |edge: &Edge| tier.is_none_or(|tier| tier.has(edge.body));
         links.prepare(joints, wanted, &bodies.rigids, movers, timing, crew);
         let blocks = &mut contacts.blocks;
@@ -196,8 +202,10 @@ impl<F: Wide> Solve for Buffers<F> {
         // Impacts come before the warm start: they happen once, so it must not repeat them.
         let bounces = constraints.is_bounce_likely();
         let mut bouncing = Bounce::Likely;
+        let mut wave = Wave { legs: Vec::new(), sections: &schedule.sections, timing, crew };
         for substep in 0..timing.substeps {
             if bounces {
+                wave.finish(&mut constraints, movers);
                 for _ in 0..MOST_BOUNCE_PASSES {
                     if !constraints.pass(Pass::Bounce(bouncing), &mut movers.motions, crew) {
                         break;
@@ -206,29 +214,29 @@ impl<F: Wide> Solve for Buffers<F> {
                 }
             }
             if bounces || substep == 0 {
-                movers.pass(
-                    Parts { advance: false, accelerate: false, warm_start: true },
-                    timing,
-                    crew,
-                );
+                let parts = Parts { advance: false, accelerate: false, warm_start: true };
+                wave.legs.push(Leg::Bodies(parts));
             }
             if substep == 0 {
-                links.warm_start(movers, timing, crew);
-                constraints.pass(Pass::WarmStart, &mut movers.motions, crew);
+                if !links.is_empty() {
+                    wave.finish(&mut constraints, movers);
+                    links.warm_start(movers, timing, crew);
+                }
+                wave.legs.push(Leg::Contacts(Pass::WarmStart));
             }
-            links.solve(movers, timing, crew);
-            constraints.pass(Pass::Solve, &mut movers.motions, crew);
+            if !links.is_empty() {
+                wave.finish(&mut constraints, movers);
+                links.solve(movers, timing, crew);
+            }
             let more = substep + 1 < timing.substeps;
-            movers.pass(
-                Parts { advance: true, accelerate: more, warm_start: more && !bounces },
-                timing,
-                crew,
-            );
+            let parts = Parts { advance: true, accelerate: more, warm_start: more && !bounces };
+            wave.legs.extend([Leg::Contacts(Pass::Solve), Leg::Bodies(parts)]);
         }
-        constraints.pass(Pass::Relax, &mut movers.motions, crew);
+        wave.legs.push(Leg::Contacts(Pass::Relax));
+        wave.finish(&mut constraints, movers);
 
         links.store(&mut joints.strains, timing, crew);
-        let findings = movers.store(&mut bodies.rigids, moving, timing, crew);
+        let findings = movers.store(&mut bodies.rigids, timing, crew);
         Findings { changed: constraints.into_changed(), ..findings }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::wide::{LANES, Quad, Quats, Vectors, Wide};
 
-/// Up to this many motions stay in cache from pass to pass. With more, passes ask for them ahead.
+/// Up to this many motions stay in cache from pass to pass. More are put in order of place, and
+/// asked for ahead.
 pub(super) const MOST_CACHED: usize = 16_384;
 
 /// Eight bodies' motion.

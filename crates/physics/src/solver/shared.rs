@@ -47,14 +47,12 @@ impl<'a, T> Shared<'a, T> {
     /// Asks for every cache line of an item.
     #[inline(always)]
     pub(super) fn prefetch_whole(&self, index: usize) {
-        self.prefetch_start(index, size_of::<T>());
+        prefetch_whole(self.first.wrapping_add(index));
     }
 
-    /// Asks for the first `bytes` of an item.
     #[inline(always)]
     pub(super) fn prefetch_start(&self, index: usize, bytes: usize) {
-        let item = self.first.wrapping_add(index);
-        (0..bytes).step_by(64).for_each(|byte| prefetch(item.wrapping_byte_add(byte)));
+        prefetch_bytes(self.first.wrapping_add(index), bytes);
     }
 
     /// # Safety
@@ -64,6 +62,19 @@ impl<'a, T> Shared<'a, T> {
         debug_assert!(index < self.len);
         // SAFETY: in bounds by the caller's promise.
         unsafe { self.first.add(index) }
+    }
+}
+
+#[inline(always)]
+pub(super) fn prefetch_whole<T>(item: *const T) {
+    prefetch_bytes(item, size_of::<T>());
+}
+
+#[inline(always)]
+fn prefetch_bytes<T>(item: *const T, bytes: usize) {
+    (0..bytes).step_by(64).for_each(|byte| prefetch(item.wrapping_byte_add(byte)));
+    if align_of::<T>() < 64 {
+        prefetch(item.wrapping_byte_add(bytes - 1));
     }
 }
 

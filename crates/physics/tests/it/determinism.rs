@@ -1,4 +1,4 @@
-use windback_physics::{Collision, TaskPool, Vec3};
+use windback_physics::{Body, BodyDescriptor, Collision, Shape, TaskPool, Vec3};
 
 use crate::bench::*;
 
@@ -28,6 +28,52 @@ fn any_number_of_threads_gives_the_same_bits_and_events() {
     assert!(alone.1.len() > 1000);
     for threads in [2, 5] {
         assert!(run(threads) == alone, "{threads} threads differ");
+    }
+}
+
+/// Too many to stay in the cache: two layers of balls and cubes that touch all their neighbours,
+/// and a stray far below.
+fn carpet() -> Bench {
+    let mut bench = Bench::with_floor();
+    bench.set_settings(bench.settings().with_sleep(false)).unwrap();
+    for index in 0..18_000 {
+        let cell = Vec3::from([index % 50, index / 9000, index / 50 % 180].map(|at| at as f32));
+        let body = if index % 7 == 0 { block(Vec3::ONE) } else { ball(0.5) };
+        bench.put(body.with_position(cell + Vec3::new(-25.0, 0.5, -90.0)));
+    }
+    bench.put(ball(0.5).with_position(Vec3::Y * -5000.0));
+    bench
+}
+
+#[test]
+fn a_large_world_rests_and_gives_the_same_bits_on_any_number_of_threads() {
+    let run = |threads| {
+        let mut bench = carpet();
+        bench.pool = TaskPool::new(threads);
+        bench.run(0.15);
+        let heights = bench.moving_bodies().map(|body| body.position.y).filter(|&y| y > -100.0);
+        let sunk = heights.map(|y| (y - 0.5 - (y - 0.5).round()).abs()).fold(0.0, f32::max);
+        assert_below("the farthest from its layer", sunk, 2e-3);
+        let mut hashes = vec![bench.hash()];
+
+        // A bounce and a joint each break the passes up, and a long pusher joins the sections.
+        let thrown = Body::dynamic().with_velocity(Vec3::Y * -9.0);
+        bench.put(
+            ball(0.5).with_position(Vec3::Y * 2.6).with_body(thrown).with_collider(bouncy(0.8)),
+        );
+        bench.chain(Vec3::new(0.0, 2.1, 30.0), 4);
+        bench.run(0.05);
+        hashes.push(bench.hash());
+        let pusher = BodyDescriptor::fixed(Shape::cuboid(Vec3::new(1.0, 2.0, 90.0)).unwrap());
+        let pushing = Body::kinematic().with_velocity(Vec3::X);
+        bench.put(pusher.with_position(Vec3::new(-26.0, 1.0, 0.0)).with_body(pushing));
+        bench.run(0.05);
+        hashes.push(bench.hash());
+        hashes
+    };
+    let alone = run(1);
+    for threads in [2, 5] {
+        assert_eq!(run(threads), alone, "{threads} threads differ");
     }
 }
 
