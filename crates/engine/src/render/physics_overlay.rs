@@ -13,6 +13,8 @@ use crate::scene::{Result, Simulation, WorldTransform};
 
 const TOGGLE: &str = "render.debug_physics";
 const FLAG: &str = "debug-physics";
+/// A static edge that looks shorter than this, in radians, is drawn fainter.
+const FULL_ANGLE: f32 = 0.08;
 
 /// The presentation's singleton that says what [`PhysicsOverlayPlugin`] draws.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +72,7 @@ fn draw_overlay(world: &mut World) -> Result {
         let camera = first::<Camera>([Source::shown(world), Source::simulated(simulation)]);
         let eye = camera.map_or(Vec3::ZERO, |(_, pose)| pose.translation.into());
         options.region.get_or_insert(Aabb::from_center(eye, Vec3::splat(reach)));
-        let mut painter = LinePainter { lines, simulation, last: None };
+        let mut painter = LinePainter { lines, simulation, eye, last: None };
         Some(physics.world().debug_draw(&options, |line| painter.draw(line)))
     });
     Ok(drawn.flatten().unwrap_or(Ok(()))?)
@@ -79,6 +81,7 @@ fn draw_overlay(world: &mut World) -> Result {
 struct LinePainter<'a> {
     lines: &'a mut Lines,
     simulation: &'a Simulation,
+    eye: Vec3,
     /// A body's lines come together, so its user data and its lag are kept for the next.
     last: Option<(u64, Affine3A)>,
 }
@@ -90,7 +93,11 @@ impl LinePainter<'_> {
             _ => self.lag(user_data).unwrap_or(Affine3A::IDENTITY),
         };
         self.last = Some((user_data, lag));
-        let (color, width, on_top) = style(kind);
+        let (color, mut width, on_top) = style(kind);
+        if kind == DebugKind::Static {
+            // At full width, the far triangles of a level would merge into solid white.
+            width *= (from.distance(to) / from.distance(self.eye) / FULL_ANGLE).clamp(0.02, 1.0);
+        }
         let pen = self.lines.pen(color).width(width).at(lag);
         (if on_top { pen.on_top() } else { pen }).line(from, to);
     }
