@@ -1,4 +1,4 @@
-use windback_physics::{Body, BodyDescriptor, Collision, Shape, TaskPool, Vec3};
+use windback_physics::{Body, BodyDescriptor, Collision, PhysicsSettings, Shape, TaskPool, Vec3};
 
 use crate::bench::*;
 
@@ -35,7 +35,7 @@ fn any_number_of_threads_gives_the_same_bits_and_events() {
 /// and a stray far below.
 fn carpet() -> Bench {
     let mut bench = Bench::with_floor();
-    bench.set_settings(bench.settings().with_sleep(false)).unwrap();
+    bench.set_settings(PhysicsSettings::default().with_sleep(false)).unwrap();
     for index in 0..18_000 {
         let cell = Vec3::from([index % 50, index / 9000, index / 50 % 180].map(|at| at as f32));
         let body = if index % 7 == 0 { block(Vec3::ONE) } else { ball(0.5) };
