@@ -2,6 +2,7 @@
 
 mod app;
 mod devices;
+mod exactness;
 mod fixture;
 mod frames;
 mod killed;
