@@ -1,6 +1,7 @@
 //! The public behaviour of input maps, collectors, frames and actions.
 
 mod bindings;
+mod chaos;
 mod contexts;
 mod encoding;
 #[cfg(feature = "reflect")]
