@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::FlyCameraPlugin;
 use crate::content::{ContentPlugin, FolderSource};
-use crate::runtime::App;
+use crate::runtime::{App, RewindPlugin};
 
 /// What the engine adds to [`App`].
 pub trait Standard: sealed::App {
@@ -25,6 +25,7 @@ impl Standard for App {
         #[cfg(feature = "log")]
         app.plugin(crate::LogPlugin::default());
         app.plugin(ContentPlugin::default()).plugin(FlyCameraPlugin::default());
+        app.plugin(RewindPlugin::default());
         #[cfg(feature = "physics")]
         app.plugin(crate::physics::PhysicsPlugin::default());
         #[cfg(feature = "spatial")]

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use windback_ecs::{Entity, World};
+use windback_ecs::{ChangeTick, Entity, World};
 use windback_math::Affine3A;
 
 use crate::state::State;
@@ -50,6 +50,11 @@ impl Simulation {
     #[inline]
     pub fn is_moving(&self, transform: &WorldTransform) -> bool {
         transform.moved_in(self.step)
+    }
+
+    /// Whatever [is moving](Self::is_moving) has had its `WorldTransform` changed since this tick.
+    pub fn before_step(&self) -> ChangeTick {
+        self.singleton::<State>().map_or(ChangeTick::ZERO, |state| state.before_step)
     }
 
     /// The simulation that `world` presents, if `entity` lives there.

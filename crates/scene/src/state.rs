@@ -29,6 +29,8 @@ pub(crate) struct State {
     pub(crate) propagated: ChangeTick,
     /// Which step is being simulated, for interpolation.
     pub(crate) step: u64,
+    /// What that step wrote is later than this.
+    pub(crate) before_step: ChangeTick,
 }
 
 impl State {

@@ -61,7 +61,7 @@ impl Contact {
 }
 
 /// The simulation's singleton that holds the [`PhysicsWorld`]. A body's user data is its entity's bits.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Physics {
     world: PhysicsWorld,
     bodies: BTreeMap<Entity, Link>,
@@ -83,6 +83,18 @@ pub struct Physics {
     carried: Vec<Entity>,
     /// What touched in a save that has been loaded, until the next step.
     recalled: saving::Recalled,
+}
+
+impl Clone for Physics {
+    fn clone(&self) -> Self {
+        self.with_world(self.world.clone())
+    }
+
+    /// Rewinding copies this often, and the world is far quicker to copy into memory that it has.
+    fn clone_from(&mut self, source: &Self) {
+        self.world.clone_from(&source.world);
+        *self = source.with_world(std::mem::take(&mut self.world));
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -116,6 +128,22 @@ impl Physics {
     /// replaces its velocities, and so undoes an impulse.
     pub fn world_mut(&mut self) -> &mut PhysicsWorld {
         &mut self.world
+    }
+
+    /// A copy of all the rest.
+    fn with_world(&self, world: PhysicsWorld) -> Self {
+        Self {
+            world,
+            bodies: self.bodies.clone(),
+            parts: self.parts.clone(),
+            solids: self.solids.clone(),
+            off_centre: self.off_centre.clone(),
+            joints: self.joints.clone(),
+            moves: self.moves.clone(),
+            carried: self.carried.clone(),
+            recalled: self.recalled.clone(),
+            ..*self
+        }
     }
 }
 

@@ -88,7 +88,9 @@ impl Transforms for World {
     }
 
     fn begin_step(&mut self) {
-        state(self).step += 1;
+        let before = self.advance_tick();
+        let state = state(self);
+        (state.step, state.before_step) = (state.step + 1, before);
         crate::timer::advance(self);
     }
 
