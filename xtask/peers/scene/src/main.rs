@@ -1,9 +1,10 @@
-//! Times the node tree beside bevy_transform, and aspects and loading against baselines of our own.
+//! Times the node tree beside bevy_transform, and aspects, loading and rewinding against baselines of our own.
 
 mod aspects;
 mod forest;
 mod loading;
 mod propagation;
+mod rewinding;
 
 use std::process::ExitCode;
 
@@ -32,5 +33,6 @@ fn main() -> ExitCode {
             suite.report(run(name).with_must(must));
         }
     }
+    rewinding::run(&mut suite);
     suite.finish()
 }
