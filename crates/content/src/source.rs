@@ -20,6 +20,11 @@ pub trait Source: Send + Sync {
     fn describe(&self, path: &str) -> String {
         path.to_owned()
     }
+
+    /// Where on disk a file is or would be, so that it can be watched for changes.
+    fn place_on_disk(&self, _path: &str) -> Option<PathBuf> {
+        None
+    }
 }
 
 /// The files under a folder on disk.
@@ -58,6 +63,10 @@ impl Source for FolderSource {
 
     fn describe(&self, path: &str) -> String {
         self.locate(path).display().to_string()
+    }
+
+    fn place_on_disk(&self, path: &str) -> Option<PathBuf> {
+        Some(self.locate(path))
     }
 }
 

@@ -1,16 +1,17 @@
 //! Meshes, images, materials and models, and where their files come from.
 
 use std::env;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use windback_content::*;
 
+use crate::ecs::{Changed, Query, Single, SingleMut, World};
 use crate::math::{Primitive, Vec2, Vec3};
 use crate::reflect::Reflect;
-use crate::resources::{BuildContext, BuildError, File, Ref};
-use crate::runtime::{App, LoadedFile, Plugin};
+use crate::resources::{BuildContext, BuildError, File, Ref, ResourceError, Resources};
+use crate::runtime::{App, Flow, Game, LoadedFile, Plugin, WorldKey, resource_of, stage};
 
 /// A node's form, about its origin. A `Renderer` draws it, and a `Collider` makes it solid.
 #[derive(Reflect, Clone, Debug, PartialEq)]
@@ -71,6 +72,10 @@ impl Shape {
             Self::Mesh { .. } => return None,
         })
     }
+
+    pub(crate) fn model(&self) -> Option<&Ref<Model>> {
+        if let Self::Mesh { source } = self { Some(source) } else { None }
+    }
 }
 
 /// A cube of one metre.
@@ -101,6 +106,8 @@ impl HeightMap {
         if *image == Image::placeholder() {
             return Err(format!("its image, \"{}\", is missing", self.image.name()).into());
         }
+        // Physics asks for the field when the model is there, and must not wait for the file again.
+        cx.keep(image.clone());
         Ok(HeightField::from_image(&image, self.size)?)
     }
 }
@@ -149,27 +156,113 @@ impl Plugin for ContentPlugin {
             .description::<HeightMap>()
             .description::<Material>()
             .reader(move |path| LoadedFile::read(texts.describe(path), || texts.read(path)))
-            .constructor(move |file: &File, _| load_model(&*models, &file.path))
-            .constructor(move |file: &File, _| load_image(&*images, &file.path))
+            .constructor(move |file: &File, cx| load_model(&*models, &file.path, cx))
+            .constructor(move |file: &File, cx| load_image(&*images, &file.path, cx))
             .constructor(|mesh: &Mesh, _| Ok(Model::from(mesh.clone())))
             .constructor(HeightMap::build)
             .constructor(|map: &HeightMap, cx| Ok(Model::from(Mesh::from(&map.build(cx)?))))
             .constructor(|field: &HeightField, _| Ok(Model::from(Mesh::from(field))))
-            .constructor(|primitive: &Primitive, _| Ok(Model::from(Mesh::from(*primitive))));
+            .constructor(|primitive: &Primitive, _| Ok(Model::from(Mesh::from(*primitive))))
+            .system(stage::LATE_FIXED_UPDATE, fetch_models);
+    }
+
+    /// No frame is waiting yet, so what code has spawned by now is solid from the first tick.
+    fn start(&mut self, game: &mut Game) -> crate::scene::Result {
+        let world = game.simulation_mut();
+        let Some(resources) = world.singleton::<Resources>().cloned() else { return Ok(()) };
+        let shapes = world.read::<&Shape>().iter().filter_map(Shape::model);
+        let awaited: Vec<_> = shapes.filter(|it| model_of(world, it).is_none()).cloned().collect();
+        for source in &awaited {
+            // Whoever uses the model reports its error.
+            _ = resources.get(source);
+            world.singleton_mut().into_iter().for_each(|flow: &mut Flow| flow.fetch(source));
+        }
+        Ok(())
     }
 }
 
-fn load_model(source: &dyn Source, path: &str) -> Result<Model, BuildError> {
-    let model = Model::load(source, path)?;
+/// A model as `world` may see it now; `None` while it is on its way. Physics and spatial queries
+/// pass over a node until then, so no tick waits on a file, and a replay meets it in the same tick.
+pub(crate) fn model_of(
+    world: &World,
+    source: &Ref<Model>,
+) -> Option<Result<Arc<Model>, ResourceError>> {
+    resource_of(world, source).or_else(|| {
+        let resources = world.singleton::<WorldKey>().and(world.singleton())?;
+        is_in_memory(resources, source).then(|| resources.get(source))
+    })
+}
+
+/// Whether a model is at most a conversion away.
+fn is_in_memory(resources: &Resources, source: &Ref<Model>) -> bool {
+    resources.description(source.name()).is_none_or(|it| {
+        it.get::<Model>().is_some()
+            || it.get::<Mesh>().is_some()
+            || it.get::<Primitive>().is_some()
+            || it.get::<HeightField>().is_some()
+    })
+}
+
+fn fetch_models(
+    shapes: Query<&Shape, Changed<Shape>>,
+    resources: Single<Resources>,
+    mut flow: SingleMut<Flow>,
+) {
+    for source in shapes.iter().filter_map(Shape::model) {
+        if !flow.has_arrived(source) && !is_in_memory(&resources, source) {
+            flow.fetch(source);
+        }
+    }
+}
+
+/// Notes each file that an importer tries, so that a change to any reloads the model.
+struct Noting<'a> {
+    source: &'a dyn Source,
+    tried: Mutex<Vec<String>>,
+}
+
+impl Source for Noting<'_> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.tried.lock().unwrap_or_else(PoisonError::into_inner).push(path.to_owned());
+        self.source.read(path)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.source.list(folder)
+    }
+
+    fn describe(&self, path: &str) -> String {
+        self.source.describe(path)
+    }
+}
+
+fn load_model(
+    source: &dyn Source,
+    path: &str,
+    cx: &mut BuildContext<'_>,
+) -> Result<Model, BuildError> {
+    let source = Noting { source, tried: Mutex::default() };
+    let model = Model::load(&source, path);
+    let tried = source.tried.into_inner().unwrap_or_else(PoisonError::into_inner);
+    tried.iter().for_each(|path| cx.depends_on_file(path));
+    let model = model?;
+    // The importer makes do without a texture or a library. A reload has something better to keep.
+    if let Some(previous) = cx.previous::<Model>() {
+        let is_new = |it: &&Error| previous.warnings.iter().all(|old| old.cause() != it.cause());
+        let is_loss = |it: &&Error| !it.cause().contains("is not at that path");
+        if let Some(loss) = model.warnings.iter().filter(is_loss).find(is_new) {
+            return Err(loss.clone().into());
+        }
+    }
     model.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     Ok(model)
 }
 
-fn load_image(source: &dyn Source, path: &str) -> Result<Image, BuildError> {
+fn load_image(source: &dyn Source, path: &str, cx: &BuildContext<'_>) -> Result<Image, BuildError> {
     let file = source.describe(path);
     match source.read(path) {
         Ok(bytes) => Ok(Image::decode(&file, &bytes)?),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
+        Err(error) if error.kind() == ErrorKind::NotFound && cx.previous::<Image>().is_none() => {
             tracing::warn!("{file}: the texture is missing, so a placeholder is drawn");
             Ok(Image::placeholder())
         }

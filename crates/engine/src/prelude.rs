@@ -4,7 +4,9 @@ pub use crate::content::{ContentPlugin, Image, Material, Mesh, Model, Shape};
 pub use crate::ecs::{
     Added, Changed, Commands, Entity, Mut, Query, Single, SingleMut, With, Without, World,
 };
-pub use crate::input::{Actions, Binding, Key, MouseButton};
+pub use crate::input::{
+    Actions, Binding, Controls, InputContext, Key, MouseButton, PadAxis, PadButton, Rumble, Source,
+};
 pub use crate::math::{
     Aabb, Color, EulerRot, Quat, Ray, Rng, Sphere, Transform, Vec2, Vec3, scalar,
 };
@@ -21,10 +23,10 @@ pub use crate::render::{
     SpotLight,
 };
 pub use crate::resources::{File, Ref, Resources};
-pub use crate::runtime::{App, Game, GameContext, Plugin, Time, stage};
+pub use crate::runtime::{App, Flow, Game, GameContext, Keep, Plugin, Rewind, Time, stage};
 pub use crate::scene::{
-    Aspect, Aspects, Context, Error, Inactive, Interface, Node, Result, Simulation, Transforms,
-    Tree, WorldTransform,
+    Aspect, Aspects, Context, Error, Inactive, Instance, Interface, Node, Prefab, Result,
+    Simulation, Timer, Timers, Transforms, Tree, WorldTransform,
 };
 pub use crate::signals::Signal;
 #[cfg(feature = "spatial")]

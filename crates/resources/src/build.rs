@@ -65,6 +65,12 @@ impl BuildContext<'_> {
         self.resources.write().slot_mut(self.key).files.insert(File::normalize(path));
     }
 
+    /// In a [reload](Resources::reload), the value that this one is to replace. A constructor that
+    /// makes do with a damaged file can then fail instead, so that the good value stays.
+    pub fn previous<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.resources.read().previous.get(self.key)?.clone().downcast().ok()
+    }
+
     /// Keeps another resource from being freed before this one is, though this one does not hold it.
     pub fn keep<T: Any + Send + Sync>(&mut self, resource: Arc<T>) {
         self.resources.write().slot_mut(self.key).kept.push(resource);

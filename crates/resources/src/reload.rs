@@ -35,7 +35,7 @@ struct Trial {
 }
 
 impl Resources {
-    /// The files that the resources now in memory were built from, or failed on; sorted.
+    /// The files that resources were last built from, or failed on; sorted.
     pub fn files(&self) -> Vec<String> {
         let store = self.read();
         let files: BTreeSet<_> = store.slots().flat_map(|(_, slot)| &slot.files).collect();
@@ -70,6 +70,11 @@ fn try_out(live: &Resources, files: &BTreeSet<String>) -> Trial {
             family.into_iter().map(member).collect()
         })
         .collect();
+    let value = |key: &Key| match &store.slot(key)?.stage {
+        Stage::Done(Ok(value)) => Some((key.clone(), value.clone())),
+        _ => None,
+    };
+    store.previous = roots.iter().filter_map(value).collect();
     store.outdate(roots, true, &mut Garbage::new());
     let copy = live.on_store(store);
     let rebuild = |key: &Key| {

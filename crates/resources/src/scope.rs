@@ -1,5 +1,6 @@
 //! Sets of names that hide the database's own, for those who look through them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use windback_ids::Ref;
@@ -53,6 +54,24 @@ impl Resources {
     /// The labels of the scopes that it sees, the nearest first.
     pub fn scope_labels(&self) -> impl Iterator<Item = &str> {
         self.scopes.iter().map(|scope| &*scope.label)
+    }
+
+    /// A handle that sees each of `newer`'s scopes in the place of this one's of the same label.
+    #[must_use]
+    pub fn with_newer(&self, newer: &Self) -> Self {
+        let scopes = self.scopes.iter().map(|old| {
+            newer.scopes.iter().find(|new| new.label == old.label).unwrap_or(old).clone()
+        });
+        self.with_scopes(scopes.collect())
+    }
+
+    /// A handle that sees only the scopes in which this one finds any of `names`.
+    #[must_use]
+    pub fn narrowed<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let homes =
+            names.into_iter().map(|it| self.read().name(self.scope_ids(), &Ref::new(it)).scope);
+        let homes: BTreeSet<_> = homes.collect();
+        self.with_scopes(self.scopes.iter().filter(|it| homes.contains(&it.id)).cloned().collect())
     }
 
     /// The nearest first.

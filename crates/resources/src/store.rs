@@ -121,6 +121,8 @@ pub(crate) struct Store {
     pub(crate) scopes_made: ScopeId,
     /// By path and type, the latest resource of a scope to have been built from that file alone.
     pub(crate) shared: BTreeMap<(String, TypeId), Key>,
+    /// In the copy that a reload works on, the values that it is to replace.
+    pub(crate) previous: BTreeMap<Key, Shared>,
 }
 
 impl Entry {

@@ -1,15 +1,17 @@
 //! What the runtime adds to an aspect's context.
 
+use std::any::Any;
 use std::collections::HashSet;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use windback_ecs::World;
 use windback_input::{Action, Actions, Controls, PadStatus, Rebinds, Rumble};
 use windback_math::Rng;
 use windback_reflect::{Reflect, unknown_name};
+use windback_resources::{Ref, ResourceError};
 use windback_scene::{Context, SceneError};
 
-use crate::{Exit, Flow, Outbox, Rewind, Rumbles, Saves, Time, world_named};
+use crate::{Exit, Flow, Outbox, Rewind, Rumbles, Saves, Time, WorldKey, resource_of, world_named};
 
 /// The names of the unknown actions that have been warned of.
 #[derive(Default)]
@@ -57,6 +59,13 @@ pub trait GameContext: sealed::Context {
 
     /// Winds time back, and tells whether it is being wound.
     fn rewind(&mut self) -> Result<&mut Rewind, SceneError>;
+
+    /// A resource, or `None` while it is loaded in the background. In the simulation, the tick in
+    /// which it arrives is recorded.
+    fn resource<T: Any + Send + Sync>(
+        &mut self,
+        name: &Ref<T>,
+    ) -> Result<Option<Arc<T>>, ResourceError>;
 
     /// From `update`, any open world, as [`world_named`] gives it.
     fn world_named(&self, name: &str) -> Option<&World>;
@@ -131,6 +140,17 @@ impl GameContext for Context<'_> {
 
     fn rewind(&mut self) -> Result<&mut Rewind, SceneError> {
         self.singleton_mut()
+    }
+
+    fn resource<T: Any + Send + Sync>(
+        &mut self,
+        name: &Ref<T>,
+    ) -> Result<Option<Arc<T>>, ResourceError> {
+        let found = resource_of(self.world(), name);
+        if found.is_none() && self.world().singleton::<WorldKey>().is_some() {
+            self.flow().into_iter().for_each(|flow| flow.fetch(name));
+        }
+        found.transpose()
     }
 
     fn world_named(&self, name: &str) -> Option<&World> {

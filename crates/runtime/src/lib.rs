@@ -25,7 +25,7 @@ pub use atomic::write_atomically;
 pub use clock::Time;
 pub use devices::Rumbles;
 pub use flags::{Flag, Flags, UsageError};
-pub use flow::{Flow, Keep, OtherWorld};
+pub use flow::{Flow, Keep, OtherWorld, resource_of};
 pub use game::{Exit, Game, WorldKey, world_named};
 pub use hooks::GameContext;
 pub use input::{InputFrame, Outbox};

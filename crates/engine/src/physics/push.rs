@@ -37,7 +37,8 @@ impl Physics {
             (world.removed_since::<Body>(since).chain(world.removed_since::<Collider>(since)))
                 .chain(world.removed_since::<Shape>(since))
                 .chain(world.removed_since::<Hull>(since))
-                .chain(world.removed_since::<Inactive>(since));
+                .chain(world.removed_since::<Inactive>(since))
+                .chain(self.solids.outdated(world));
         for entity in
             lost.chain(world.read_filtered::<Entity, (Remade, Physical)>().since(since).iter())
         {
@@ -125,6 +126,9 @@ impl Physics {
         let body = world.get(entity).map(|&body| body_for_physics(world, entity, body));
         if (body.is_none() && !world.has::<Collider>(entity)) || world.has::<Inactive>(entity) {
             return self.unmake(entity);
+        }
+        if self.solids.must_wait(world, entity) {
+            return Ok(());
         }
         let (place, kind) = (placement(world, entity), body.map(|body| body.kind));
         let (shape, collider) = self.assemble(world, entity, place.scale, problems);

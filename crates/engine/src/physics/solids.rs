@@ -1,15 +1,17 @@
 //! What a node's `Shape` collides as.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 
-use windback_physics::{Error, Shape as Solid};
+use windback_physics::{Body, Collider, Error, Shape as Solid};
 
-use crate::content::{HeightField, Model, Shape};
-use crate::ecs::{Entity, World};
+use super::parts::Part;
+use crate::content::{HeightField, Model, Shape, model_of};
+use crate::ecs::{Entity, With, World};
 use crate::math::{Primitive, Vec3};
 use crate::reflect::Reflect;
 use crate::resources::{Ref, Resources};
+use crate::scene::Tree;
 
 /// Makes the `Mesh` shape beside it collide as its convex hull, which is quicker, and solid all
 /// through. A dynamic body, and each part of one, is a hull without it.
@@ -23,6 +25,10 @@ pub(super) const NO_SHAPE: &str = "a Collider needs a Shape beside it";
 pub(super) struct Solids {
     /// By the model's name, and whether it is a hull. Each lasts as long as its model.
     made: BTreeMap<(Box<str>, bool), (Weak<Model>, Solid)>,
+    /// The bodies that are not made, or not changed, until a model arrives.
+    waiting: BTreeSet<Entity>,
+    /// What the models were last compared with, and its version.
+    compared: Option<(Resources, u64)>,
 }
 
 impl Solids {
@@ -43,6 +49,43 @@ impl Solids {
             }
             simple => simple.primitive().map_or(Err(NO_SHAPE.into()), |it| of_primitive(it, scale)),
         }
+    }
+
+    /// Whether a model of an entity, or of a part of its body, is still on its way. If so, the entity
+    /// is [`outdated`](Self::outdated) in the next tick.
+    pub(super) fn must_wait(&mut self, world: &World, entity: Entity) -> bool {
+        let is_missing = |node: Entity| {
+            let source = world.get(node).and_then(Shape::model);
+            source.is_some_and(|it| world.has::<Collider>(node) && model_of(world, it).is_none())
+        };
+        let has_missing_part = || {
+            let mut missing = world.descendants(Some(entity)).filter(|&below| is_missing(below));
+            missing.any(|below| Part::of(world, below).is_some_and(|part| part.body == entity))
+        };
+        let must_wait = world.singleton::<Resources>().is_some()
+            && (is_missing(entity) || (world.has::<Body>(entity) && has_missing_part()));
+        self.waiting.extend(must_wait.then_some(entity));
+        must_wait
+    }
+
+    /// The entities that are waiting for a model, and those whose model has been reloaded.
+    pub(super) fn outdated(&mut self, world: &World) -> BTreeSet<Entity> {
+        let mut outdated = std::mem::take(&mut self.waiting);
+        let Some(resources) = world.singleton::<Resources>() else { return outdated };
+        let now = Some((resources.clone(), resources.version()));
+        if std::mem::replace(&mut self.compared, now) == self.compared {
+            return outdated;
+        }
+        let is_replaced = |source: &Ref<Model>| {
+            let current = resources.peek(source).and_then(Result::ok);
+            let current = current.as_ref().map_or_else(Weak::new, Arc::downgrade);
+            let made = [false, true].map(|is_hull| self.made.get(&(source.name().into(), is_hull)));
+            made.into_iter().flatten().any(|(old, _)| !old.ptr_eq(&current))
+        };
+        let solid = world.read_filtered::<(Entity, &Shape), With<Collider>>().iter();
+        let replaced = solid.filter(|(_, shape)| shape.model().is_some_and(is_replaced));
+        outdated.extend(replaced.map(|(entity, _)| entity));
+        outdated
     }
 
     pub(super) fn forget_unused(&mut self) {

@@ -10,6 +10,7 @@ use crate::ecs::{Entity, Without, World};
 use crate::math::{Affine3A, Transform, Vec3};
 use crate::resources::Resources;
 use crate::rhi::Device;
+use crate::runtime::WorldKey;
 use crate::scene::{Inactive, Result, Simulation, WorldTransform};
 
 /// Uploads that nothing draws are freed once in this many frames, so a thing that blinks keeps its own.
@@ -25,7 +26,10 @@ pub(super) struct Painter {
     /// Of the presentation and of the simulation.
     mirrors: [Mirror; 2],
     panorama: Option<Rc<Upload>>,
-    resources_version: u64,
+    /// What the uploads were last compared with, and its version.
+    resources: Option<(Resources, u64)>,
+    /// The simulated world that is mirrored.
+    world: Option<WorldKey>,
     frames: u64,
 }
 
@@ -40,7 +44,8 @@ impl Painter {
             uploads: Uploads::default(),
             mirrors: Default::default(),
             panorama: None,
-            resources_version: 0,
+            resources: None,
+            world: None,
             frames: 0,
         })
     }
@@ -52,15 +57,17 @@ impl Painter {
             return Ok(());
         };
         let sources = [Source::shown(presentation), Source::simulated(simulation)];
-        if std::mem::replace(&mut self.resources_version, resources.version())
-            != self.resources_version
+        if std::mem::replace(&mut self.world, simulation.singleton().copied()) != self.world {
+            self.mirrors[1].clear(&mut self.scene);
+        }
+        let now = Some((resources.clone(), resources.version()));
+        if std::mem::replace(&mut self.resources, now) != self.resources
+            && self.uploads.retire_outdated(resources)
         {
             self.mirrors.iter_mut().for_each(|mirror| mirror.clear(&mut self.scene));
-            self.panorama = None;
-            self.uploads.sweep(&mut self.renderer);
         }
 
-        let mut uploader = self.uploads.uploader(&mut self.renderer, resources);
+        let mut uploader = self.uploads.uploader(&mut self.renderer, presentation);
         for (mirror, source) in self.mirrors.iter_mut().zip(sources) {
             mirror.update(source, &mut self.scene, &mut uploader);
         }

@@ -4,10 +4,10 @@ use windback_render::{Lines, Pen};
 
 use crate::ecs::World;
 use crate::math::Color;
-use crate::runtime::{App, Game, InputFrame, Plugin, stage};
+use crate::runtime::{App, Flow, Game, InputFrame, Plugin};
 use crate::scene::{Context, Result};
 
-/// Gives each world the singleton [`Lines`]. The simulation's are drawn until the next tick, and
+/// Gives each world the singleton [`Lines`]. The simulation's are drawn until its next step, and
 /// the presentation's for one frame.
 ///
 /// Neither list is in snapshots or the hash. Both are muted unless a picture will be drawn, so the
@@ -19,7 +19,7 @@ pub struct LinesPlugin;
 
 impl Plugin for LinesPlugin {
     fn build(&mut self, app: &mut App) {
-        app.system(stage::STARTUP, install);
+        app.each_world(install);
     }
 
     fn start(&mut self, game: &mut Game) -> Result {
@@ -28,7 +28,14 @@ impl Plugin for LinesPlugin {
     }
 
     fn before_tick(&mut self, game: &mut Game, _: &mut InputFrame) -> Result {
-        game.simulation_mut().singleton_mut().into_iter().for_each(Lines::clear);
+        let is_muted = game.presentation().singleton().is_none_or(Lines::is_muted);
+        for (_, world) in game.worlds_mut() {
+            let is_paused = world.singleton().is_some_and(Flow::is_paused);
+            if let Some(lines) = world.singleton_mut::<Lines>().filter(|_| !is_paused) {
+                lines.clear();
+                lines.set_muted(is_muted);
+            }
+        }
         Ok(())
     }
 

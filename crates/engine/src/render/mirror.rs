@@ -1,7 +1,7 @@
 //! Keeps the render scene like one world, at a cost that follows what changes.
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use windback_render::{
@@ -67,6 +67,8 @@ pub(super) struct Mirror {
     /// By the entity's index.
     drawn: Vec<Option<Drawn>>,
     lights: HashMap<(Entity, TypeId), LightId>,
+    /// Those that are not drawn until their resources have loaded.
+    waiting: BTreeSet<Entity>,
     /// The world's change tick at the last update.
     seen: ChangeTick,
     /// The same for the last update before the latest step. What has moved since then may be
@@ -111,6 +113,7 @@ impl Mirror {
             world.removed_since::<Shape>(since).chain(world.removed_since::<Renderer>(since));
         let changed =
             world.read_filtered::<Entity, (Redrawn, With<Renderer>)>().since(since).iter();
+        let changed = changed.chain(std::mem::take(&mut self.waiting));
         for entity in lost.chain(world.removed_since::<Inactive>(since)).chain(changed) {
             self.redraw(source, entity, scene, uploader);
         }
@@ -161,6 +164,10 @@ impl Mirror {
         }
         let (model, stretch) = uploader.shape(shape);
         let material = renderer.material.as_ref().map(|material| uploader.material(Some(material)));
+        if model.is_loading || material.as_ref().is_some_and(|material| material.is_loading) {
+            self.waiting.insert(entity);
+            return;
+        }
         let chosen = material.as_ref().and_then(|material| material.materials.first().copied());
         let pose = stretched(source.pose(place), stretch);
         let objects = model

@@ -22,7 +22,7 @@ pub use windback_render::{Renderer as DeviceRenderer, *};
 
 use crate::content::{Material, Shape};
 use crate::ecs::World;
-use crate::input::{Actions, Key};
+use crate::input::{Actions, Binding, Key};
 use crate::math::UVec2;
 use crate::reflect::Reflect;
 use crate::resources::Ref;
@@ -127,7 +127,8 @@ impl Plugin for RenderPlugin {
                         .ok_or_else(|| "a Renderer needs a Shape beside it".into())
                 })
             })
-            .bind_presentation(NEXT_TEXTURE, Key::F2)
+            .each_world(mirror::track_removals)
+            .bind_presentation(NEXT_TEXTURE, Binding::button(Key::F2).always())
             .flag(Flag::value("screenshot", "FILE", "write the last frame as PNG"))
             .flag(size::FLAG);
         #[cfg(feature = "wgpu")]
@@ -167,7 +168,6 @@ impl Plugin for RenderPlugin {
             lines::unmute(game.simulation_mut());
             lines::unmute(game.presentation_mut());
         }
-        mirror::track_removals(game.simulation_mut());
         mirror::track_removals(game.presentation_mut());
         Ok(())
     }

@@ -1,14 +1,17 @@
 //! Which resources are on the GPU. Each is uploaded when it is first drawn, and freed when it no longer is.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use windback_render::{MaterialId, MeshId, PanoramaId, Renderer, TextureId};
 
 use crate::content::{ColorSpace, Image, Material, Mesh, Model, Shape};
+use crate::ecs::World;
 use crate::math::{Primitive, Vec2, Vec3};
 use crate::resources::{Ref, Resources};
+use crate::runtime::resource_of;
 use crate::scene::Result;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -30,31 +33,62 @@ pub(super) struct Upload {
     pub(super) parts: Vec<(MeshId, MaterialId)>,
     pub(super) materials: Vec<MaterialId>,
     pub(super) panorama: Option<PanoramaId>,
+    /// It is empty because a resource is still on its way. Ask again in the next frame.
+    pub(super) is_loading: bool,
     textures: Vec<TextureId>,
     uses: Vec<Rc<Upload>>,
+    /// What it was made from.
+    origin: Option<Weak<dyn Any + Send + Sync>>,
 }
 
 #[derive(Default)]
-pub(super) struct Uploads(HashMap<Key, Rc<Upload>>);
+pub(super) struct Uploads {
+    current: HashMap<Key, Rc<Upload>>,
+    /// Those whose name has come to mean something else, until they are no longer drawn.
+    retired: Vec<Rc<Upload>>,
+}
 
 impl Uploads {
     pub(super) fn uploader<'a>(
         &'a mut self,
         renderer: &'a mut Renderer,
-        resources: &'a Resources,
+        presentation: &'a World,
     ) -> Uploader<'a> {
-        Uploader { uploads: self, renderer, resources }
+        Uploader { uploads: self, renderer, presentation }
+    }
+
+    /// Retires the uploads that are not what their names now mean, and says whether there were any.
+    pub(super) fn retire_outdated(&mut self, resources: &Resources) -> bool {
+        fn is_origin<T: Any + Send + Sync>(it: &Upload, name: &Ref<T>, all: &Resources) -> bool {
+            let pair = it.origin.as_ref().zip(all.peek(name).and_then(Result::ok));
+            pair.is_some_and(|(old, new)| std::ptr::addr_eq(old.as_ptr(), Arc::as_ptr(&new)))
+        }
+        let is_outdated = |key: &Key, upload: &mut Rc<Upload>| match key {
+            Key::Unit(..) | Key::Material(None) => false,
+            Key::Model(name) => !is_origin(upload, name, resources),
+            Key::Material(Some(name)) => !is_origin(upload, name, resources),
+            Key::Texture(name, _) | Key::Panorama(name) => !is_origin(upload, name, resources),
+        };
+        let mut outdated: Vec<_> = self.current.extract_if(is_outdated).map(|it| it.1).collect();
+        let is_among = |used: &Rc<Upload>| outdated.iter().any(|it| Rc::ptr_eq(it, used));
+        let users = self.current.extract_if(|_, upload| upload.uses.iter().any(is_among));
+        let users: Vec<_> = users.map(|it| it.1).collect();
+        outdated.extend(users);
+        let were_any = !outdated.is_empty();
+        self.retired.append(&mut outdated);
+        were_any
     }
 
     /// Frees the uploads that nothing holds, and then those that only they held.
     pub(super) fn sweep(&mut self, renderer: &mut Renderer) {
         loop {
-            let unused: Vec<_> =
-                self.0.extract_if(|_, upload| Rc::strong_count(upload) == 1).collect();
+            let is_unused = |upload: &mut Rc<Upload>| Rc::strong_count(upload) == 1;
+            let unused = self.current.extract_if(|_, upload| is_unused(upload)).map(|it| it.1);
+            let unused: Vec<_> = unused.chain(self.retired.extract_if(.., is_unused)).collect();
             if unused.is_empty() {
                 return;
             }
-            for (_, upload) in unused {
+            for upload in unused {
                 upload.parts.iter().for_each(|&(mesh, _)| _ = renderer.remove_mesh(mesh));
                 upload
                     .materials
@@ -70,20 +104,35 @@ impl Uploads {
 pub(super) struct Uploader<'a> {
     uploads: &'a mut Uploads,
     renderer: &'a mut Renderer,
-    resources: &'a Resources,
+    presentation: &'a World,
 }
 
 impl Uploader<'_> {
     /// A failure is kept like a success, so that it is logged once.
     fn get(&mut self, key: Key, fill: impl FnOnce(&mut Self, &mut Upload) -> Result) -> Rc<Upload> {
-        if let Some(upload) = self.uploads.0.get(&key) {
+        if let Some(upload) = self.uploads.current.get(&key) {
             return upload.clone();
         }
         let mut upload = Upload::default();
         if let Err(error) = fill(self, &mut upload) {
             tracing::error!("{error}");
         }
-        self.uploads.0.entry(key).or_insert(Rc::new(upload)).clone()
+        if upload.is_loading {
+            return Rc::new(upload);
+        }
+        self.uploads.current.entry(key).or_insert(Rc::new(upload)).clone()
+    }
+
+    /// The resource for `upload` to be made from, unless that is on its way.
+    fn origin<T: Any + Send + Sync>(
+        &self,
+        name: &Ref<T>,
+        upload: &mut Upload,
+    ) -> Result<Option<Arc<T>>> {
+        let resource = resource_of(self.presentation, name).transpose()?;
+        upload.is_loading = resource.is_none();
+        upload.origin = resource.as_ref().map(|it| Arc::downgrade(it) as Weak<_>);
+        Ok(resource)
     }
 
     /// A shape's meshes, and how to stretch them. Simple shapes of any size share one mesh, and so a draw call.
@@ -117,7 +166,7 @@ impl Uploader<'_> {
 
     fn model(&mut self, source: &Ref<Model>) -> Rc<Upload> {
         self.get(Key::Model(source.clone()), |this, upload| {
-            let model = this.resources.get(source)?;
+            let Some(model) = this.origin(source, upload)? else { return Ok(()) };
             for (_, image) in &model.images {
                 upload.textures.push(this.renderer.add_texture(image)?);
             }
@@ -141,7 +190,7 @@ impl Uploader<'_> {
 
     pub(super) fn material(&mut self, name: Option<&Ref<Material>>) -> Rc<Upload> {
         self.get(Key::Material(name.cloned()), |this, upload| {
-            let loaded = name.map(|name| this.resources.get(name)).transpose();
+            let loaded = name.map_or(Ok(None), |name| this.origin(name, upload));
             let material = match &loaded {
                 Ok(material) => material.clone().unwrap_or_default(),
                 Err(_) => {
@@ -150,7 +199,7 @@ impl Uploader<'_> {
                     upload
                         .materials
                         .push(this.renderer.add_material(&material, |_| Some(placeholder))?);
-                    return Ok(loaded.map(drop)?);
+                    return loaded.map(drop);
                 }
             };
             upload.uses.extend(
@@ -158,6 +207,10 @@ impl Uploader<'_> {
                     this.texture(image, material.normal_texture.as_ref() == Some(image))
                 }),
             );
+            upload.is_loading |= upload.uses.iter().any(|texture| texture.is_loading);
+            if upload.is_loading {
+                return Ok(());
+            }
             let texture = |name: &Ref<Image>| {
                 upload.uses[material.textures().position(|own| own == name)?]
                     .textures
@@ -171,7 +224,7 @@ impl Uploader<'_> {
 
     fn texture(&mut self, name: &Ref<Image>, normals: bool) -> Rc<Upload> {
         self.get(Key::Texture(name.clone(), normals), |this, upload| {
-            let image = this.resources.get(name)?;
+            let Some(image) = this.origin(name, upload)? else { return Ok(()) };
             let linear = normals.then(|| Image::clone(&image).with_color_space(ColorSpace::Linear));
             upload.textures.push(this.renderer.add_texture(linear.as_ref().unwrap_or(&image))?);
             Ok(())
@@ -180,7 +233,8 @@ impl Uploader<'_> {
 
     pub(super) fn panorama(&mut self, name: &Ref<Image>) -> Rc<Upload> {
         self.get(Key::Panorama(name.clone()), |this, upload| {
-            upload.panorama = Some(this.renderer.add_panorama(&*this.resources.get(name)?)?);
+            let Some(image) = this.origin(name, upload)? else { return Ok(()) };
+            upload.panorama = Some(this.renderer.add_panorama(&image)?);
             Ok(())
         })
     }

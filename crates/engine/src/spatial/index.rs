@@ -3,16 +3,16 @@
 //! Answers depend on the world alone and not on the octree's history, so the octree is a cache: it
 //! is in no snapshot, and the presentation may bring the simulation's up to date.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use windback_spatial::{Convex, ItemId, LazyMesh, Solid, Solids, TriangleMesh};
 
 use super::Bounds;
-use crate::content::{Model, Shape};
+use crate::content::{Model, Shape, model_of};
 use crate::ecs::{Added, ChangeTick, Changed, Entity, Or, With, Without, World};
 use crate::math::{Aabb, Affine3A, Primitive};
-use crate::resources::{Ref, Resources};
+use crate::resources::{Ref, ResourceError, Resources};
 use crate::scene::{Inactive, WorldTransform};
 
 type Bounded = Or<(With<Shape>, With<Bounds>)>;
@@ -48,8 +48,10 @@ struct State {
     index: Option<Arc<Index>>,
     /// `None` for a model that could not be loaded, so that this is logged once.
     meshes: HashMap<Ref<Model>, Option<Arc<LazyMesh>>>,
-    /// The world's restore count and the resources' version.
-    versions: (u64, u64),
+    /// The entities whose model is on its way.
+    waiting: BTreeSet<Entity>,
+    /// The world's restore count, and its resources with their version.
+    versions: (u64, Option<(Resources, u64)>),
     /// No write will ever again be stamped with this tick or an earlier one. That is not so of
     /// every past tick: systems that run together are given theirs beforehand.
     settled: ChangeTick,
@@ -71,11 +73,11 @@ impl Cache {
 
     fn lock(world: &World) -> Option<MutexGuard<'_, State>> {
         let mut state = world.singleton::<Self>()?.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let resources = world.singleton().map_or(0, Resources::version);
+        let resources = world.singleton().map(|it: &Resources| (it.clone(), it.version()));
         let versions = (world.restore_count(), resources);
         if state.versions != versions {
             let meshes = std::mem::take(&mut state.meshes);
-            let meshes = if state.versions.1 == resources { meshes } else { HashMap::new() };
+            let meshes = if state.versions.1 == versions.1 { meshes } else { HashMap::new() };
             *state = State { meshes, versions, ..State::default() };
         }
         Some(state)
@@ -103,6 +105,7 @@ impl Cache {
 impl State {
     fn catch_up(&mut self, world: &World) -> Arc<Index> {
         self.take_in_removals(world);
+        std::mem::take(&mut self.waiting).into_iter().for_each(|entity| self.remake(world, entity));
         type Remade = Or<(Changed<Shape>, Changed<Bounds>, Added<Inactive>)>;
         let since = std::mem::replace(&mut self.writes_seen, self.settled);
         for entity in world.read_filtered::<Entity, (Remade, Bounded)>().since(since).iter() {
@@ -155,7 +158,11 @@ impl State {
         let primitive = match (bounds, world.get(entity)) {
             (Some(&Bounds { size, .. }), _) => Primitive::Box { size },
             (None, Some(Shape::Mesh { source })) => {
-                let mesh = self.meshes.entry(source.clone()).or_insert_with(|| load(world, source));
+                let Some(model) = model_of(world, source) else {
+                    self.waiting.insert(entity);
+                    return None;
+                };
+                let mesh = self.meshes.entry(source.clone()).or_insert_with(|| joined(model));
                 return Some(Solid::mesh(mesh.clone()?, *WorldTransform::affine(place)));
             }
             (None, shape) => shape?.primitive()?,
@@ -174,8 +181,7 @@ fn pose(place: &WorldTransform, bounds: Option<&Bounds>) -> Affine3A {
 }
 
 /// All the parts of a model, as one mesh.
-fn load(world: &World, source: &Ref<Model>) -> Option<Arc<LazyMesh>> {
-    let model = world.singleton::<Resources>()?.get(source);
+fn joined(model: Result<Arc<Model>, ResourceError>) -> Option<Arc<LazyMesh>> {
     let model = model.inspect_err(|error| tracing::error!("{error}")).ok()?;
     let meshes: Vec<_> = model.parts.iter().map(|part| part.mesh.clone()).collect();
     let bounds = meshes.iter().fold(Aabb::EMPTY, |all, mesh| all.union(&mesh.bounds()));

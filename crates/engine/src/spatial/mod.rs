@@ -21,7 +21,7 @@ pub use windback_spatial::*;
 use crate::ecs::World;
 use crate::math::Vec3;
 use crate::reflect::Reflect;
-use crate::runtime::{App, Game, InputFrame, Plugin, stage};
+use crate::runtime::{App, Game, InputFrame, Plugin};
 use crate::scene::{Context, Result, Simulation};
 
 /// A box, in a node's own space, by which spatial queries find it. It takes the place of any `Shape`.
@@ -58,7 +58,7 @@ pub struct SpatialPlugin;
 
 impl Plugin for SpatialPlugin {
     fn build(&mut self, app: &mut App) {
-        app.component::<Bounds>().system(stage::STARTUP, Cache::install);
+        app.component::<Bounds>().each_world(Cache::install);
     }
 
     fn start(&mut self, game: &mut Game) -> Result {
@@ -67,12 +67,12 @@ impl Plugin for SpatialPlugin {
     }
 
     fn before_tick(&mut self, game: &mut Game, _: &mut InputFrame) -> Result {
-        Cache::tend(game.simulation());
+        game.worlds().for_each(|(_, world)| Cache::tend(world));
         Ok(())
     }
 
     fn before_frame(&mut self, game: &mut Game) -> Result {
-        [game.simulation(), game.presentation()].into_iter().for_each(Cache::tend);
+        game.worlds().map(|(_, world)| world).chain([game.presentation()]).for_each(Cache::tend);
         Ok(())
     }
 }

@@ -4,4 +4,9 @@ mod building;
 mod changing;
 mod fixture;
 mod freeing;
+mod loading;
+mod reloading;
+mod scopes;
 mod threads;
+#[cfg(feature = "watch")]
+mod watching;

@@ -7,6 +7,7 @@ mod carry_out;
 mod grant;
 mod loads;
 mod request;
+mod resource;
 mod saved;
 mod scenes;
 mod staging;
@@ -21,6 +22,7 @@ pub(crate) use loads::{Failure, Loads, Patience};
 pub use request::OtherWorld;
 use request::{Act, Request};
 pub(crate) use request::{COMMAND, parties};
+pub use resource::resource_of;
 pub(crate) use saved::SavedFlow;
 pub use scenes::Keep;
 use scenes::Placed;
@@ -50,10 +52,17 @@ pub struct Flow {
     failed: Option<String>,
     /// The resources that the simulation may use. Each reference keeps its resource loaded.
     arrived: Arc<BTreeSet<Ref<()>>>,
-    /// Only ever in the presentation.
-    progress: Option<f32>,
+    /// The presentation's alone.
+    frame: Option<Frame>,
     /// The world's change tick before its last step began.
     pub(crate) before_last_step: ChangeTick,
+}
+
+/// What the presentation may know and the simulation may not, since it differs from run to run.
+#[derive(Clone, Copy)]
+struct Frame {
+    progress: Option<f32>,
+    patience: Patience,
 }
 
 impl Flow {
@@ -71,7 +80,7 @@ impl Flow {
             requests: Vec::new(),
             failed: None,
             arrived: Arc::default(),
-            progress: None,
+            frame: None,
             before_last_step: ChangeTick::ZERO,
         }
     }
@@ -183,13 +192,13 @@ impl Flow {
 
     /// Whether a scene that this world asked for is still on its way. In the presentation, whether any is.
     pub fn is_loading(&self) -> bool {
-        self.progress.is_some() || self.requests.iter().any(|it| it.act.scene().is_some())
+        self.progress().is_some() || self.requests.iter().any(|it| it.act.scene().is_some())
     }
 
     /// How much of the scenes on their way has loaded, rising from 0 to 1; `None` if there are none.
     /// It depends on the disk, so only the presentation is told.
     pub fn progress(&self) -> Option<f32> {
-        self.progress
+        self.frame?.progress
     }
 
     /// The path of the last scene that was asked for here, if it could not be loaded. The cause is

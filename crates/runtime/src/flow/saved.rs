@@ -48,7 +48,7 @@ impl SavedFlow {
             requests,
             failed,
             arrived,
-            progress: _,
+            frame: _,
             before_last_step: _,
         } = flow;
         let scene = |placed @ Placed { loaded: _, nodes }: &Placed| SavedScene {

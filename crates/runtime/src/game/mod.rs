@@ -21,7 +21,7 @@ pub use worlds::{WorldKey, world_named};
 use crate::app::put_out;
 use crate::clock::Clock;
 use crate::devices::Devices;
-use crate::flow::Loads;
+use crate::flow::{Loads, Patience};
 use crate::input::CommandTypes;
 use crate::rewind::Timeline;
 use crate::save::Saving;
@@ -113,6 +113,8 @@ impl Game {
     pub fn finish(mut self) -> Result<Report> {
         self.finish_input();
         let hash = self.hash();
+        // The last picture has all its resources.
+        self.follow_flow(Patience::Wait);
         let Self { worlds, presentation, plugins, stages, ticks, .. } = &mut self;
         let report = worlds.lend(presentation, 1.0, |presentation| {
             presentation.propagate_transforms();

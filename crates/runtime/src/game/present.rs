@@ -5,6 +5,7 @@ use std::time::Duration;
 use windback_input::Actions;
 use windback_scene::{Aspects, Transforms};
 
+use crate::flow::Patience;
 use crate::{Flow, Game, Result, Time, stage};
 
 /// Unused resources are looked for once in this many frames.
@@ -12,8 +13,14 @@ const FRAMES_A_COLLECTION: u64 = 120;
 
 impl Game {
     /// The picture is for a moment `blend` of the way from the last tick but one to the last.
-    pub(super) fn present(&mut self, elapsed: Duration, dt: f64, blend: f32) -> Result {
-        self.follow_flow();
+    pub(super) fn present(
+        &mut self,
+        elapsed: Duration,
+        dt: f64,
+        blend: f32,
+        patience: Patience,
+    ) -> Result {
+        self.follow_flow(patience);
         self.each_plugin(|plugin, game| plugin.before_frame(game))?;
         let actions = self.frame_actions(elapsed, dt as f32);
         let Self { worlds, presentation, plugins, stages, .. } = self;

@@ -14,7 +14,7 @@ use super::{Motion, Simulated, Stages, WorldKey, Worlds};
 use crate::app::Parts;
 use crate::clock::Clock;
 use crate::devices::Devices;
-use crate::flow::{Loads, Singletons};
+use crate::flow::{Loads, Patience, Singletons};
 use crate::hooks::Warned;
 use crate::rewind::Timeline;
 use crate::save::Saving;
@@ -134,7 +134,7 @@ impl Game {
     pub(crate) fn start(&mut self) -> Result {
         let scene = self.settings.scene.clone().map(|path| self.loads.now(&path)).transpose()?;
         self.switch_scene(Flow::MAIN, scene);
-        self.follow_flow();
+        self.follow_flow(Patience::Wait);
         let Self { worlds, presentation, stages, .. } = self;
         worlds.lend(presentation, 1.0, |world| {
             stages.settle(world);

@@ -24,7 +24,7 @@ impl Game {
             }
         }
         let blend = if self.is_running() { self.clock.blend() } else { 1.0 };
-        self.present(elapsed, elapsed.min(LONGEST_FRAME).as_secs_f64(), blend)
+        self.present(elapsed, elapsed.min(LONGEST_FRAME).as_secs_f64(), blend, Patience::Poll)
     }
 
     /// Runs exactly one tick, and a frame that shows its result. It waits for the loads that have
@@ -33,7 +33,7 @@ impl Game {
         let length = Duration::from_secs_f64(self.clock.step());
         self.begin_input();
         self.tick(length, Patience::Wait)?;
-        self.present(length, self.clock.step(), 1.0)
+        self.present(length, self.clock.step(), 1.0, Patience::Wait)
     }
 
     /// The tick ends `end` into the frame.
