@@ -63,6 +63,11 @@ impl Description {
         self.value.downcast_ref()
     }
 
+    /// The value, whatever its type.
+    pub fn as_any(&self) -> &dyn Any {
+        &*self.value
+    }
+
     pub(crate) fn value_type(&self) -> TypeId {
         (*self.value).type_id()
     }

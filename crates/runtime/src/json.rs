@@ -6,7 +6,6 @@ use windback_reflect::{Format, NoLinks, Reflect};
 pub(crate) enum Json {
     Written(String),
     Object(Vec<(String, Json)>),
-    List(Vec<Json>),
 }
 
 impl Json {
@@ -19,29 +18,15 @@ impl Json {
         Self::of(&text.to_owned())
     }
 
-    pub(crate) fn texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::of(&texts.into_iter().map(str::to_owned).collect::<Vec<_>>())
-    }
-
-    pub(crate) fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::Object(fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
-    }
-
     pub(crate) fn print(&self) -> String {
-        let (brackets, items): (_, Vec<_>) = match self {
+        let fields = match self {
             Self::Written(text) => return text.clone(),
-            Self::List(items) => (['[', ']'], items.iter().map(Self::print).collect()),
-            Self::Object(fields) => {
-                let field = |(name, value): &(String, Self)| {
-                    format!("{}: {}", Self::text(name).print(), value.print())
-                };
-                (['{', '}'], fields.iter().map(field).collect())
-            }
+            Self::Object(fields) if fields.is_empty() => return "{}".to_owned(),
+            Self::Object(fields) => fields.iter(),
         };
-        let [open, close] = brackets;
-        if items.is_empty() {
-            return format!("{open}{close}");
-        }
-        format!("{open}\n    {}\n{close}", items.join(",\n").replace('\n', "\n    "))
+        let fields: Vec<_> = fields
+            .map(|(name, value)| format!("{}: {}", Self::text(name).print(), value.print()))
+            .collect();
+        format!("{{\n    {}\n}}", fields.join(",\n").replace('\n', "\n    "))
     }
 }

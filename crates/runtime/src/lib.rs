@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod app;
-mod atomic;
 mod clock;
 mod devices;
 mod files;
@@ -16,12 +15,10 @@ mod replay;
 mod report;
 mod rewind;
 mod save;
-mod schema;
 pub mod stage;
 pub mod testing;
 
 pub use app::{App, LoadedFile, Settings};
-pub use atomic::write_atomically;
 pub use clock::Time;
 pub use devices::Rumbles;
 pub use flags::{Flag, Flags, UsageError};
@@ -34,4 +31,4 @@ pub use replay::{ReplayPlugin, SIMULATION_VERSION};
 pub use report::Report;
 pub use rewind::{GameSnapshot, Rewind, RewindPlugin};
 pub use save::{SaveOutcome, SavePlugin, Saves};
-pub use windback_scene::{Error, Result};
+pub use windback_scene::{Error, Result, write_atomically};

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod aspect;
+mod atomic;
+mod authoring;
 mod document;
 mod error;
 mod prefab;
@@ -12,6 +14,11 @@ mod tree;
 mod types;
 
 pub use aspect::{Aspect, Aspects, Context, Fault, Interface};
+pub use atomic::write_atomically;
+pub use authoring::{
+    Capture, Conflict, DocumentNode, EditError, Formatted, Merged, SceneDocument, ScenePart, Undo,
+    Wire, format_scene, merge_scenes,
+};
 pub use document::{ResourceEntry, ResourceUse, Scene, SceneErrors, Siblings, Unread};
 pub use error::{Error, Result, SceneError};
 pub use prefab::{Instance, Prefab, Prefabs};
@@ -19,7 +26,7 @@ pub use save::{LoadedWorld, SaveError, SaveReader, SaveWriter, Trace, TraceReade
 pub use simulation::{Anchor, Simulation};
 pub use timer::{Timer, Timers};
 pub use tree::{Inactive, Node, Transforms, Tree, WorldTransform};
-pub use types::{Registered, Requirement, Role, Types};
+pub use types::{Registered, Requirement, Role, Schema, Types};
 
 mod sealed {
     pub trait World {}

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{App, Parts};
 use crate::flags::Given;
-use crate::{Flag, Game, Result, UsageError, schema, write_atomically};
+use crate::{Flag, Game, Result, UsageError, write_atomically};
 
 pub(super) const FLAGS: [Flag; 7] = [
     Flag::switch("help", "list these flags"),
@@ -77,7 +77,7 @@ impl App {
             return Ok(put_out(Path::new("-"), &parts.flags.help())?);
         }
         if let Some(path) = given.engine.get::<PathBuf>("schema")? {
-            return Ok(put_out(&path, &schema::schema(&parts.types))?);
+            return Ok(put_out(&path, &parts.schema().to_json())?);
         }
         let runner = parts.runner.take().unwrap_or_else(|| Box::new(Game::run_headless));
         runner(self.launch(parts, given)?)

@@ -35,12 +35,12 @@ pub(crate) struct Loader {
     pub(crate) resources: Resources,
     pub(super) read: Box<Read>,
     /// By the Rust name of the type that each builds.
-    targets: HashMap<&'static str, fn(&mut Loading, &Ref<()>)>,
+    pub(super) targets: HashMap<&'static str, fn(&mut Loading, &Ref<()>)>,
 }
 
 impl Default for Loader {
     fn default() -> Self {
-        let read = |path: &str| LoadedFile::read(path.to_owned(), || std::fs::read(path));
+        let read = |path: &str| LoadedFile::read(path.to_owned(), || Document::read_file(path));
         Self { resources: Resources::new(), read: Box::new(read), targets: HashMap::new() }
     }
 }

@@ -4,6 +4,7 @@ mod bind;
 mod launch;
 mod load;
 mod settings;
+mod tools;
 
 use std::any::{Any, TypeId, type_name};
 use std::num::NonZeroU32;

@@ -18,7 +18,7 @@ type Carried = &'static str;
 
 pub(crate) struct SignalInfo {
     pub(crate) name: &'static str,
-    payload: Carried,
+    pub(crate) payload: Carried,
 }
 
 impl SignalInfo {
@@ -33,7 +33,7 @@ type Call = dyn Fn(&mut World, Entity, Entity, &Payload) + Send + Sync;
 pub(crate) struct Handler {
     pub(crate) name: &'static str,
     /// `None` takes any.
-    payload: Option<Carried>,
+    pub(crate) payload: Option<Carried>,
     pub(super) call: Box<Call>,
     /// What a delivery calls it, if it listens for the signal of its name.
     pub(super) address: Option<Arc<str>>,
@@ -42,6 +42,11 @@ pub(crate) struct Handler {
 impl Handler {
     /// Starts an address, as it cannot start a name in a connection.
     pub(super) const ADDRESSED: char = '@';
+
+    /// One that is known only from a schema.
+    pub(crate) fn inert(name: &'static str, payload: Option<Carried>) -> Self {
+        Self { name, payload, call: Box::new(|_, _, _, _| {}), address: None }
+    }
 
     pub(super) fn address_for(&self, signal: &str, payload: Carried) -> Option<&Arc<str>> {
         self.address.as_ref().filter(|_| self.name == signal && self.payload == Some(payload))

@@ -14,7 +14,7 @@ pub use context::Context;
 pub(crate) use delivery::address;
 pub(crate) use hooks::{Hooks, Phase, Slot};
 pub use interface::Interface;
-pub(crate) use interface::{SignalInfo, find_handler};
+pub(crate) use interface::{Handler, SignalInfo, find_handler};
 use windback_reflect::Reflect;
 pub use world::Aspects;
 

@@ -62,7 +62,9 @@ impl Parser<'_> {
                 .push(handler.error(format_args!("{:?} has no {}", receiver.id, aspect.info.name)));
         }
         errors.extend(found.accepts(meant).err().map(|cause| handler.error(cause)));
-        let (signal, handler) = (signal_name.into(), handler_name.into());
+        // Whichever name the file gives the aspect, the world is the same.
+        let handler = format!("{}.{}", types.name_of(aspect), found.name);
+        let (signal, handler) = (signal_name.into(), handler.into());
         Some(ConnectionEntry { from, signal, to, handler, aspect: place? })
     }
 }

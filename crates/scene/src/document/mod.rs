@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub(crate) use blueprint::{Blueprint, NodeEntry, Part};
 pub use library::Unread;
 pub(crate) use links::Ids;
+pub(crate) use parse::check_format;
 pub use parts::Siblings;
 pub(crate) use spawn::Half;
 use windback_reflect::{Document, Error, Location, Reflect};

@@ -100,7 +100,7 @@ pub(super) fn parse(
 }
 
 /// Comes first and alone, since other errors in a file of another version would mislead.
-fn check_format(root: Value<'_>) -> Result<(), Error> {
+pub(crate) fn check_format(root: Value<'_>) -> Result<(), Error> {
     let mut entries =
         root.entries().map_err(|_| root.expected("a scene, as in (format: 1, nodes: [...])"))?;
     let format = entries.find(|entry| entry.name == "format");

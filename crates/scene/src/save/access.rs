@@ -14,7 +14,7 @@ pub(crate) struct Access {
     /// What the world holds for it.
     pub(super) stored: ComponentType,
     pub(super) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Reflect>,
-    pub(super) singleton: fn(&World) -> Option<&dyn Reflect>,
+    pub(crate) singleton: fn(&World) -> Option<&dyn Reflect>,
     pub(super) remove_singleton: fn(&mut World),
     pub(super) stage: fn(&World, Entity) -> Option<Stage>,
     pub(super) set_stage: fn(&mut World, Entity, Stage),

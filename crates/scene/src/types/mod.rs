@@ -2,8 +2,9 @@
 
 mod registered;
 mod requirement;
+mod schema;
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use self::registered::cloned;
 pub use self::registered::{Registered, Role};
 use self::requirement::Reported;
 pub use self::requirement::Requirement;
+pub use self::schema::Schema;
 use crate::aspect::{Faults, Hooks, SignalInfo, Slot};
 use crate::prefab::Shown;
 use crate::save::{Access, Savers};
@@ -205,11 +207,36 @@ impl Types {
     fn index(&mut self, stored: TypeId, registered: Registered) {
         let index = self.registered.len();
         if *self.by_type.entry((registered.role, stored)).or_insert(index) == index {
-            for name in std::iter::once(&registered.info.name).chain(registered.info.former) {
-                self.by_name.entry(name).or_default().push(index);
-            }
-            self.registered.push(registered);
+            self.name(registered);
         }
+    }
+
+    fn name(&mut self, registered: Registered) {
+        for name in std::iter::once(&registered.info.name).chain(registered.info.former) {
+            self.by_name.entry(name).or_default().push(self.registered.len());
+        }
+        self.registered.push(registered);
+    }
+
+    /// A resource's description as data, if it is of a kind that a scene file may hold.
+    pub fn reflect_description<'a>(&self, description: &'a dyn Any) -> Option<&'a dyn Reflect> {
+        self.iter().filter(|it| it.role == Role::Resource).find_map(|it| (it.reflect)(description))
+    }
+
+    /// The shortest name that means a type in a file.
+    pub(crate) fn name_of(&self, wanted: &Registered) -> String {
+        match self.find(wanted.role, wanted.info.name) {
+            Ok(Some(found)) if std::ptr::eq(&self.registered[found], wanted) => {
+                wanted.info.name.to_owned()
+            }
+            _ => wanted.qualified_name(),
+        }
+    }
+
+    pub(crate) fn resource_kind(&self, description: &dyn Reflect) -> Option<&Registered> {
+        // The values of all types from a schema share one Rust type.
+        let mut named = self.iter().filter(|it| it.info.name == description.info().name);
+        named.find(|it| it.role == Role::Resource && (it.reflect)(description).is_some())
     }
 
     pub(crate) fn of(world: &World) -> Arc<Self> {

@@ -1,4 +1,4 @@
-use std::any::type_name;
+use std::any::{Any, type_name};
 
 use windback_ecs::{Entity, World};
 use windback_reflect::{Reflect, TypeInfo};
@@ -44,6 +44,7 @@ pub struct Registered {
     pub(crate) info: &'static TypeInfo,
     pub(crate) rust_name: &'static str,
     pub(crate) clone: fn(&dyn Reflect) -> Box<dyn Reflect>,
+    pub(super) reflect: fn(&dyn Any) -> Option<&dyn Reflect>,
     pub(crate) get: fn(&World, Entity) -> Option<&dyn Reflect>,
     pub(crate) insert: fn(&mut World, Entity, &dyn Reflect),
     pub(crate) hooks: Option<Hooks>,
@@ -59,6 +60,7 @@ impl Registered {
             info: T::type_info(),
             rust_name: type_name::<T>(),
             clone: |value| Box::new(cloned::<T>(value)),
+            reflect: |value| Some(value.downcast_ref::<T>()?),
             get: |_, _| None,
             insert: |_, _, _| {},
             hooks: None,

@@ -1,8 +1,12 @@
 //! The tree, transforms, aspects and scene files, on plain worlds.
 
 mod aspects;
+mod editing;
 mod files;
 mod fixture;
+mod formatting;
+mod level;
+mod merging;
 mod prefabs;
 mod presentation;
 mod requirements;

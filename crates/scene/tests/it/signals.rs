@@ -82,7 +82,7 @@ fn a_timer_in_a_file_fires_along_connections_and_stands_still_while_inactive_or_
     let [clock] = ids(&world, ["clock"]);
     assert_eq!(ticks(&mut world, 12), [5, 10]);
     world.set_active(clock, false).unwrap();
-    assert_eq!(ticks(&mut world, 7), []);
+    assert_eq!(ticks(&mut world, 7), [0_u32; 0]);
     world.set_active(clock, true).unwrap();
     for (paused, expected) in [(true, vec![]), (false, vec![3, 8])] {
         world.get_mut::<Timers>(clock).unwrap().get_mut("noon").unwrap().paused = paused;
