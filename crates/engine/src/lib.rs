@@ -17,6 +17,7 @@ mod size;
 #[cfg(feature = "spatial")]
 pub mod spatial;
 mod standard;
+pub mod testing;
 #[cfg(feature = "window")]
 pub mod window;
 

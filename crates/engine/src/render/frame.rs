@@ -50,6 +50,11 @@ impl Painter {
         })
     }
 
+    /// For after frames that it did not see, whose removals the worlds have forgotten.
+    pub(super) fn start_afresh(&mut self) {
+        self.mirrors.iter_mut().for_each(|mirror| mirror.clear(&mut self.scene));
+    }
+
     pub(super) fn paint(&mut self, presentation: &World, target: Target) -> Result {
         let Some((simulation, resources)) =
             presentation.singleton::<Simulation>().zip(presentation.singleton::<Resources>())

@@ -20,7 +20,7 @@ pub use lines::{DebugDraw, LinesPlugin};
 pub use physics_overlay::{PhysicsOverlay, PhysicsOverlayPlugin};
 pub use windback_render::{Renderer as DeviceRenderer, *};
 
-use crate::content::{Material, Shape};
+use crate::content::{Image, Material, Shape};
 use crate::ecs::World;
 use crate::input::{Actions, Binding, Key};
 use crate::math::UVec2;
@@ -96,6 +96,14 @@ impl RenderPlugin {
     #[must_use]
     pub fn every_frame(self) -> Self {
         Self { every_frame: true, ..self }
+    }
+
+    pub(crate) fn picture(&mut self, presentation: &World, size: UVec2) -> scene::Result<Image> {
+        let painter = self.painter(presentation)?;
+        let painter = painter.ok_or_else(|| scene::Error::msg("the GPU was never opened"))?;
+        painter.start_afresh();
+        painter.paint(presentation, Target::Offscreen(size))?;
+        Ok(painter.renderer.read_picture(&painter.view)?)
     }
 
     /// `None` while the device is still being opened, as it is for a few frames on the web.
@@ -198,11 +206,7 @@ impl Plugin for RenderPlugin {
         if let Some(path) = self.screenshot.take() {
             let window = device::window_size(presentation).filter(|size| size.min_element() > 0);
             let size = window.or(self.size).unwrap_or(DEFAULT_SIZE);
-            let painter = self
-                .painter(presentation)?
-                .ok_or_else(|| scene::Error::msg("the GPU was never opened"))?;
-            painter.paint(presentation, Target::Offscreen(size))?;
-            write_atomically(&path, &painter.renderer.read_picture(&painter.view)?.to_png())?;
+            write_atomically(&path, &self.picture(presentation, size)?.to_png())?;
         }
         if let Some(painter) = &self.painter {
             report.set("backend", &painter.renderer.device().capabilities().backend.to_owned());
