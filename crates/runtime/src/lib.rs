@@ -18,7 +18,7 @@ mod save;
 pub mod stage;
 pub mod testing;
 
-pub use app::{App, LoadedFile, Settings};
+pub use app::{App, Backend, LoadedFile, Preferences, Settings, WindowPreferences};
 pub use clock::Time;
 pub use devices::Rumbles;
 pub use flags::{Flag, Flags, UsageError};

@@ -92,6 +92,11 @@ impl Anchor {
         Self { entity, last: Affine3A::IDENTITY, dormant: false, seen: 0 }
     }
 
+    /// The entity of the simulation.
+    pub fn entity(&self) -> Entity {
+        self.entity
+    }
+
     pub(crate) fn place(&self, world: &World) -> Affine3A {
         let drawn = |simulation: &Simulation| Some(simulation.drawn(simulation.get(self.entity)?));
         world.singleton().and_then(drawn).unwrap_or(self.last)

@@ -5,18 +5,31 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{App, Parts};
+use super::{App, Parts, Preferences};
 use crate::flags::Given;
+use crate::flow::HotReload;
 use crate::{Flag, Game, Result, UsageError, write_atomically};
 
-pub(super) const FLAGS: [Flag; 7] = [
+pub(super) const FLAGS: [Flag; 9] = [
     Flag::switch("help", "list these flags"),
     Flag::switch("headless", "open no window; run one tick a frame, as fast as it goes"),
     Flag::value("ticks", "N", "stop after N ticks"),
     Flag::value("threads", "N", "work on N threads; the result is the same for any"),
     Flag::value("seed", "N", "seed the random numbers"),
+    Flag::value("tick-rate", "N", "run N ticks a second"),
+    Flag::value(
+        "settings",
+        "FILE",
+        "read the player's settings from this file, and save them there",
+    ),
     Flag::value("report", "FILE", "write the last state as JSON; - is standard output"),
     Flag::value("schema", "FILE", "write the game's types as JSON, and exit"),
+];
+
+#[cfg(feature = "watch")]
+pub(super) const WATCH_FLAGS: [Flag; 2] = [
+    Flag::switch("watch", "reload files when they are saved, also when headless or replaying"),
+    Flag::switch("no-watch", "do not reload files when they are saved"),
 ];
 
 /// Writes to a file, or to standard output for `-`.
@@ -93,10 +106,20 @@ impl App {
         settings.threads = flags.get("threads")?.map_or(0, NonZeroUsize::get);
         settings.seed = flags.get("seed")?.unwrap_or(settings.seed);
         settings.report = flags.get("report")?;
+        settings.hot_reload = match (flags.has("no-watch"), flags.has("watch")) {
+            (false, true) => Some(true),
+            (is_off, _) => (is_off || flags.has("replay")).then_some(false),
+        };
+        parts.hot_reload = HotReload::new(flags.has("record"));
         Ok((parts, given))
     }
 
     fn launch(&mut self, mut parts: Parts, given: Given) -> Result<Game> {
+        let Parts { settings, preference_files: files, loader, .. } = &mut parts;
+        files.players = given.engine.get("settings")?.or(files.players.take());
+        let rate = given.engine.get("tick-rate")?;
+        settings.preferences = Preferences::load(files, loader)?;
+        settings.tick_rate = rate.or(settings.preferences.rate()).unwrap_or(settings.tick_rate);
         let mut plugins = Vec::new();
         for (owner, mut plugin) in self.plugins.drain(..) {
             plugin.configure(

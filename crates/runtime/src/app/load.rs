@@ -3,10 +3,12 @@
 use std::any::{Any, type_name};
 use std::collections::HashMap;
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use windback_reflect::Document;
-use windback_resources::{Description, Loading, Ref, Resources, Task};
+use windback_resources::{Description, File, Loading, Ref, Resources, Task};
 use windback_scene::{Scene, SceneErrors, Types, Unread};
 
 use crate::flow::Failure;
@@ -15,25 +17,42 @@ use crate::{Error, Result};
 /// A file's content, and what to call the file in errors.
 #[derive(Clone, Debug)]
 pub struct LoadedFile {
-    name: String,
-    bytes: Vec<u8>,
+    pub(super) name: String,
+    pub(super) bytes: Vec<u8>,
 }
 
 impl LoadedFile {
     /// Reads a file. `name` should let the user find it, so it may be longer than the path that was
     /// asked for; an error is given it too.
     pub fn read(name: String, read: impl FnOnce() -> io::Result<Vec<u8>>) -> Result<Self> {
-        let bytes =
-            read().map_err(|error| Error::msg(format_args!("{name}: cannot be read: {error}")))?;
-        Ok(Self { name, bytes })
+        match read() {
+            Ok(bytes) => Ok(Self { name, bytes }),
+            Err(cause) => Err(Unreadable { name, cause }.into()),
+        }
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{name}: cannot be read: {cause}")]
+struct Unreadable {
+    name: String,
+    cause: io::Error,
+}
+
+/// Whether a reader's error says that there is no such file. On the web there is none at all.
+pub(super) fn is_missing(error: &Error) -> bool {
+    let kind = error.downcast_ref::<Unreadable>().map(|it| it.cause.kind());
+    matches!(kind, Some(io::ErrorKind::NotFound | io::ErrorKind::Unsupported))
+}
+
 type Read = dyn Fn(&str) -> Result<LoadedFile> + Send + Sync;
+type Locate = dyn Fn(&str) -> Option<PathBuf> + Send + Sync;
 
 pub(crate) struct Loader {
     pub(crate) resources: Resources,
     pub(super) read: Box<Read>,
+    pub(crate) locate: Option<Arc<Locate>>,
+    scenes_read: AtomicU64,
     /// By the Rust name of the type that each builds.
     pub(super) targets: HashMap<&'static str, fn(&mut Loading, &Ref<()>)>,
 }
@@ -41,7 +60,13 @@ pub(crate) struct Loader {
 impl Default for Loader {
     fn default() -> Self {
         let read = |path: &str| LoadedFile::read(path.to_owned(), || Document::read_file(path));
-        Self { resources: Resources::new(), read: Box::new(read), targets: HashMap::new() }
+        Self {
+            resources: Resources::new(),
+            read: Box::new(read),
+            locate: Some(Arc::new(|path| Some(path.into()))),
+            scenes_read: AtomicU64::new(0),
+            targets: HashMap::new(),
+        }
     }
 }
 
@@ -62,6 +87,7 @@ impl Loader {
     }
 
     fn parse(&self, types: &Arc<Types>, path: &str) -> Result<Parsed, Failure> {
+        let revision = self.scenes_read.fetch_add(1, Ordering::Relaxed);
         let file = (self.read)(path).map_err(|error| Failure::Unreadable(error.to_string()))?;
         let document = Document::parse(&file.name, &file.bytes)
             .map_err(|error| Failure::Unsound(SceneErrors(vec![error])))?;
@@ -73,12 +99,14 @@ impl Loader {
         let described = scene.resources().iter().map(|entry| {
             (&*entry.name, Description::from_box(entry.description(), entry.type_name))
         });
-        let resources = self.resources.scope(path, described);
+        // The prefabs' paths are names in it too, so that whoever holds a prefab holds the scope.
+        let prefabs = scene.files().iter().map(|path| (&**path, Description::new(())));
+        let resources = self.resources.scope(path, prefabs.chain(described));
         let mut loading = resources.loading();
         let uses = scene.resource_uses().iter().enumerate();
         let uses = uses.filter(|(_, used)| self.add(&mut loading, &used.reference, used.target));
         let uses = uses.map(|(index, _)| index).collect();
-        let scene = Arc::new(LoadedScene { path: path.to_owned(), scene, resources });
+        let scene = Arc::new(LoadedScene { path: path.to_owned(), scene, resources, revision });
         Ok(Parsed { scene, errors, loading, uses })
     }
 }
@@ -89,6 +117,8 @@ pub(crate) struct LoadedScene {
     pub(crate) scene: Scene,
     /// A scope of its own, so that it disturbs no scene that uses its names for other things.
     pub(crate) resources: Resources,
+    /// Higher for one that was read later.
+    pub(crate) revision: u64,
 }
 
 struct Parsed {
@@ -126,6 +156,14 @@ impl SceneLoad {
             self.progress = self.progress.max((counts.done + 1) as f32 / (counts.total + 1) as f32);
         }
         self.progress
+    }
+
+    /// The other files that it names, sound or not: prefabs, and those of resources.
+    pub(crate) fn files(&self) -> Vec<String> {
+        let Ok(Parsed { scene: loaded, .. }) = self.task.wait() else { return Vec::new() };
+        let described = loaded.scene.resources().iter().map(|entry| entry.description());
+        let described = described.filter_map(|it| Some(it.downcast::<File>()?.path));
+        loaded.scene.files().iter().cloned().chain(described).collect()
     }
 
     pub(crate) fn wait(&self) -> Result<Arc<LoadedScene>, Failure> {

@@ -3,15 +3,20 @@
 mod bind;
 mod launch;
 mod load;
+mod preferences;
 mod settings;
 mod tools;
 
 use std::any::{Any, TypeId, type_name};
 use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 pub(crate) use launch::put_out;
 pub use load::LoadedFile;
 pub(crate) use load::{LoadedScene, Loader, SceneLoad};
+use preferences::PreferenceFiles;
+pub use preferences::{Backend, Preferences, WindowPreferences};
 pub use settings::Settings;
 use windback_ecs::{Schedule, Stage, System, World};
 use windback_input::Controls;
@@ -21,7 +26,7 @@ use windback_scene::{Aspect, Types};
 
 use crate::devices::Maps;
 use crate::flags::Declared;
-use crate::flow::Singletons;
+use crate::flow::{HotReload, Singletons};
 use crate::input::CommandTypes;
 use crate::{Flag, Game, Plugin, ReplayPlugin, Result, SavePlugin};
 
@@ -39,6 +44,8 @@ pub(crate) struct Parts {
     pub(crate) singletons: Singletons,
     pub(crate) installers: Vec<fn(&mut World)>,
     pub(crate) exempt_worlds: Vec<Box<str>>,
+    pub(crate) hot_reload: HotReload,
+    preference_files: PreferenceFiles,
     flags: Declared,
     runner: Option<Runner>,
 }
@@ -68,6 +75,8 @@ impl App {
     pub fn new() -> Self {
         let mut app = Self { changes: Vec::new(), plugins: Vec::new(), building: None };
         app.change(|parts| parts.flags.0.extend(launch::FLAGS.map(|flag| (flag, true))));
+        #[cfg(feature = "watch")]
+        app.change(|parts| parts.flags.0.extend(launch::WATCH_FLAGS.map(|flag| (flag, true))));
         app.singleton(Controls::default())
             .plugin(ReplayPlugin::default())
             .plugin(SavePlugin::default());
@@ -207,10 +216,33 @@ impl App {
         &mut self,
         read: impl Fn(&str) -> Result<LoadedFile> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.change(|parts| parts.loader.read = Box::new(read))
+        self.change(|parts| (parts.loader.read, parts.loader.locate) = (Box::new(read), None))
     }
 
-    /// Sets the ticks in a second, 60 by default.
+    /// Says where on disk the files of the last [`reader`](Self::reader) are, so that they can be
+    /// watched for hot reload.
+    pub fn locator(
+        &mut self,
+        locate: impl Fn(&str) -> Option<PathBuf> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.change(|parts| parts.loader.locate = Some(Arc::new(locate)))
+    }
+
+    /// Names the game's own [settings file](Preferences), which is read as scenes are. It need not exist.
+    pub fn settings(&mut self, path: &str) -> &mut Self {
+        let path = path.to_owned();
+        self.change(|parts| parts.preference_files.shipped = Some(path))
+    }
+
+    /// Names the file on disk that is read over the game's [`settings`](Self::settings), and that
+    /// [`Preferences::save`] writes. It need not exist. By default it lies beside the game's, with
+    /// `player.` before the name.
+    pub fn player_settings(&mut self, file: impl Into<PathBuf>) -> &mut Self {
+        let file = file.into();
+        self.change(|parts| parts.preference_files.players = Some(file))
+    }
+
+    /// Sets the ticks in a second for when neither a settings file nor a flag does, 60 by default.
     pub fn tick_rate(&mut self, rate: NonZeroU32) -> &mut Self {
         self.change(move |parts| parts.settings.tick_rate = rate)
     }

@@ -1,8 +1,10 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use super::Preferences;
+
 /// How one run of a game goes, after its flags have been read.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
     /// The path of the scene that it starts with.
@@ -19,6 +21,11 @@ pub struct Settings {
     pub threads: usize,
     /// Whether to open no window, and run one tick a frame as fast as it goes.
     pub headless: bool,
+    /// Whether files are reloaded when they are saved. With `None`, they are if the game runs in
+    /// real time, by [`Game::frame`](crate::Game::frame).
+    pub hot_reload: Option<bool>,
+    /// What the settings files said at the start. Flags override it.
+    pub preferences: Preferences,
     /// Where to write the [`Report`](crate::Report); `-` is standard output.
     pub report: Option<PathBuf>,
 }
@@ -34,6 +41,8 @@ impl Default for Settings {
             tick_limit: None,
             threads: 0,
             headless: false,
+            hot_reload: None,
+            preferences: Preferences::default(),
             report: None,
         }
     }

@@ -6,7 +6,7 @@ use windback_ecs::World;
 use windback_reflect::unknown_name;
 
 use super::request::{Act, Granted, Request};
-use super::{COMMAND, Flow, Patience, scenes};
+use super::{COMMAND, Flow, Patience, reload, scenes};
 use crate::game::Motion;
 use crate::input::Command;
 use crate::{Error, Game, InputFrame, Result};
@@ -72,6 +72,10 @@ impl Game {
                 self.worlds.insert(opened);
                 self.switch_scene(&name, Some(scene));
             }
+            // The past is shown as it was. The command comes again when time goes on.
+            Act::Refresh | Act::Reload { .. } if self.timeline.has_wound(&name) => {}
+            Act::Refresh => self.worlds.get_mut(&name).into_iter().for_each(reload::refresh),
+            Act::Reload { path } => self.reload_scene(&name, &path),
             Act::Close => {
                 let closed = self.worlds.remove(&name);
                 let mut closed = closed.ok_or(Error::msg("the main world cannot be closed"))?;

@@ -24,6 +24,7 @@ impl Game {
             ready.iter().rev().for_each(|&(index, _)| _ = flow.requests.remove(index));
         }
         loads.end_round();
+        self.grant_reloads(input, patience);
     }
 
     /// The presentation's wish counts at once, since in slow motion the next tick is far off.

@@ -6,11 +6,14 @@
 mod carry_out;
 mod grant;
 mod loads;
+mod reload;
 mod request;
 mod resource;
 mod saved;
 mod scenes;
 mod staging;
+#[cfg(all(feature = "watch", not(target_family = "wasm")))]
+mod watch;
 
 use std::any::{Any, type_name};
 use std::collections::BTreeSet;
@@ -19,6 +22,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 pub(crate) use loads::{Failure, Loads, Patience};
+pub(crate) use reload::HotReload;
 pub use request::OtherWorld;
 use request::{Act, Request};
 pub(crate) use request::{COMMAND, parties};
@@ -27,6 +31,7 @@ pub(crate) use saved::SavedFlow;
 pub use scenes::Keep;
 use scenes::Placed;
 pub(crate) use scenes::Singletons;
+pub(crate) use staging::Staging;
 use windback_ecs::{ChangeTick, World};
 use windback_math::StableHasher;
 use windback_resources::Ref;

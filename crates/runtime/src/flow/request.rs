@@ -49,6 +49,12 @@ pub(super) enum Act {
         path: String,
     },
     Close,
+    /// Hot reload: take the newest resources.
+    Refresh,
+    /// Hot reload: take the newest version of a scene.
+    Reload {
+        path: String,
+    },
 }
 
 impl Act {

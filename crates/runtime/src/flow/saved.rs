@@ -1,12 +1,13 @@
 //! A world's [`Flow`] in a saved game. Its scenes are named, not stored: they are loaded again for
 //! their resources and their presentation nodes, and to be reset to.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use windback_ecs::{Entity, World};
 use windback_reflect::Reflect;
 use windback_resources::{Ref, Resources};
-use windback_scene::SaveError;
+use windback_scene::{Prefabs, SaveError};
 
 use super::request::Request;
 use super::{Flow, Placed};
@@ -32,7 +33,9 @@ pub(crate) struct SavedFlow {
 #[derive(Reflect, Default)]
 struct SavedScene {
     path: Option<String>,
-    nodes: Vec<Entity>,
+    serial: u64,
+    /// By id, since the file may have changed by the time that it is loaded again.
+    nodes: BTreeMap<String, Entity>,
 }
 
 impl SavedFlow {
@@ -51,9 +54,13 @@ impl SavedFlow {
             frame: _,
             before_last_step: _,
         } = flow;
-        let scene = |placed @ Placed { loaded: _, nodes }: &Placed| SavedScene {
+        let scene = |placed @ Placed { serial, loaded, nodes }: &Placed| SavedScene {
             path: placed.path().map(str::to_owned),
-            nodes: nodes.to_vec(),
+            serial: *serial,
+            nodes: (loaded.iter().flat_map(|it| it.scene.ids()).zip(nodes.iter()))
+                .filter(|&(_, &node)| node != Entity::NONE)
+                .map(|(id, &node)| (id.to_owned(), node))
+                .collect(),
         };
         let scopes = world.singleton().into_iter().flat_map(Resources::scope_labels);
         Self {
@@ -79,7 +86,7 @@ impl Game {
         saved: SavedFlow,
         uses: Vec<(Ref<()>, &'static str)>,
         lost: &mut Vec<String>,
-    ) -> Result<(Flow, Resources)> {
+    ) -> Result<(Flow, Resources, Prefabs)> {
         let SavedFlow {
             paused,
             time_scale,
@@ -105,15 +112,20 @@ impl Game {
             failed,
             ..Flow::new(name)
         };
-        for SavedScene { path, nodes } in scenes {
+        for SavedScene { path, serial, nodes } in scenes {
             let loaded = path.map(|path| self.scene_for_save(&flow, &path)).transpose()?;
-            flow.scenes.push(Placed { loaded, nodes: nodes.into() });
+            let ids = loaded.iter().flat_map(|it| it.scene.ids());
+            let nodes = ids.map(|id| nodes.get(id).copied().unwrap_or(Entity::NONE)).collect();
+            flow.scenes.push(Placed { serial, loaded, nodes });
         }
 
-        let mut resources = self.loads.loader.resources.clone();
+        let (mut resources, mut shelf) = (self.loads.loader.resources.clone(), World::new());
         for path in scopes.iter().rev() {
             match self.scene_for_save(&flow, path) {
-                Ok(scene) => resources = scene.resources.over(&resources),
+                Ok(scene) => {
+                    resources = scene.resources.over(&resources);
+                    scene.scene.install_prefabs(&mut shelf);
+                }
                 Err(error) => {
                     lost.push(format!("the resources of an earlier scene are gone: {error}"))
                 }
@@ -130,7 +142,7 @@ impl Game {
         let scenes = flow.scenes.iter().flat_map(|placed| &placed.loaded);
         let own = scenes.flat_map(|it| it.scene.resource_uses()).map(|it| it.reference.clone());
         Arc::make_mut(&mut flow.arrived).extend(own.chain(arrived.into_iter().map(Ref::new)));
-        Ok((flow, resources))
+        Ok((flow, resources, shelf.remove_singleton().unwrap_or_default()))
     }
 
     /// One that is in use is not read again.

@@ -21,7 +21,7 @@ pub use worlds::{WorldKey, world_named};
 use crate::app::put_out;
 use crate::clock::Clock;
 use crate::devices::Devices;
-use crate::flow::{Loads, Patience};
+use crate::flow::{HotReload, Loads, Patience, Staging};
 use crate::input::CommandTypes;
 use crate::rewind::Timeline;
 use crate::save::Saving;
@@ -39,6 +39,8 @@ pub struct Game {
     pub(crate) types: Arc<Types>,
     pub(crate) furniture: Furniture,
     pub(crate) loads: Loads,
+    pub(crate) hot_reload: HotReload,
+    pub(crate) staging: Staging,
     pub(crate) commands: CommandTypes,
     pub(crate) stages: Stages,
     pub(crate) plugins: Vec<Box<dyn Plugin>>,

@@ -20,6 +20,7 @@ impl Game {
         blend: f32,
         patience: Patience,
     ) -> Result {
+        self.look_for_changes(patience);
         self.follow_flow(patience);
         self.each_plugin(|plugin, game| plugin.before_frame(game))?;
         let actions = self.frame_actions(elapsed, dt as f32);

@@ -14,7 +14,7 @@ use super::{Motion, Simulated, Stages, WorldKey, Worlds};
 use crate::app::Parts;
 use crate::clock::Clock;
 use crate::devices::Devices;
-use crate::flow::{Loads, Patience, Singletons};
+use crate::flow::{Loads, Patience, Singletons, Staging};
 use crate::hooks::Warned;
 use crate::rewind::Timeline;
 use crate::save::Saving;
@@ -66,6 +66,8 @@ impl Game {
                 worlds_made: 0,
             },
             loads: Loads::new(loader, types.clone()),
+            hot_reload: parts.hot_reload,
+            staging: Staging::default(),
             types,
             commands,
             stages: Stages { schedule, pool: TaskPool::new(settings.threads), faults: Vec::new() },
@@ -82,6 +84,7 @@ impl Game {
         game.presentation = game.furnish(World::apart(), Flow::MAIN, rng, actions);
         service(&mut game.presentation, Outbox::default());
         service(&mut game.presentation, rebinds);
+        service(&mut game.presentation, game.settings.preferences.clone());
         game.presentation.insert_singleton(Controls::default());
         let main = game.blank_world(Flow::MAIN);
         game.worlds.insert(main);

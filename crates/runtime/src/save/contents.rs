@@ -6,7 +6,7 @@ use windback_ecs::World;
 use windback_math::Rng;
 use windback_reflect::Reflect;
 use windback_resources::Resources;
-use windback_scene::{LoadedWorld, SaveError, SaveReader, SaveWriter};
+use windback_scene::{LoadedWorld, Prefabs, SaveError, SaveReader, SaveWriter};
 
 use crate::flow::SavedFlow;
 use crate::{Flow, Game, Result, Time};
@@ -50,6 +50,7 @@ struct ReadWorld {
     random: Rng,
     flow: Flow,
     resources: Resources,
+    prefabs: Prefabs,
     content: LoadedWorld,
 }
 
@@ -85,9 +86,9 @@ impl Game {
                 .clock
                 .time(steps.ok_or(SaveError::Damaged("its time is out of range".into()))? as u64);
             let content = reader.world()?;
-            let (flow, resources) =
+            let (flow, resources, prefabs) =
                 self.prepare_flow(&name, flow, reader.take_resources(), &mut lost)?;
-            worlds.push(ReadWorld { time, random, flow, resources, content });
+            worlds.push(ReadWorld { time, random, flow, resources, prefabs, content });
         }
         lost.extend(reader.losses().map(str::to_owned));
         Ok((ReadSave(worlds), lost))
@@ -103,7 +104,7 @@ impl Game {
         closing.collect::<Vec<_>>().iter().for_each(|name| _ = self.worlds.remove(name));
 
         let defaults = self.furniture.singletons.defaults();
-        for ReadWorld { time, random, flow, resources, content } in worlds {
+        for ReadWorld { time, random, flow, resources, prefabs, content } in worlds {
             let name = flow.name().to_owned();
             if self.worlds.get(&name).is_none() {
                 let blank = self.blank_world(&name);
@@ -114,6 +115,7 @@ impl Game {
             world.insert_singleton(random);
             world.insert_singleton(flow);
             world.insert_singleton(resources);
+            world.insert_singleton(prefabs);
             for error in content.replace(world, &self.stages.schedule, &defaults) {
                 self.stages.fault(format!("after a save was loaded: {error}"));
             }

@@ -4,6 +4,7 @@ mod app;
 mod devices;
 mod exactness;
 mod fixture;
+mod flow;
 mod frames;
 mod killed;
 mod replays;

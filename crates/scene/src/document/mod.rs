@@ -2,13 +2,16 @@
 
 mod blueprint;
 mod connections;
+mod halves;
 mod instances;
 mod library;
 mod links;
+mod merge;
 mod nodes;
 mod overrides;
 mod parse;
 mod parts;
+mod revise;
 mod spawn;
 
 use std::fmt;
@@ -19,6 +22,7 @@ pub use library::Unread;
 pub(crate) use links::Ids;
 pub(crate) use parse::check_format;
 pub use parts::Siblings;
+pub(crate) use revise::Version;
 pub(crate) use spawn::Half;
 use windback_reflect::{Document, Error, Location, Reflect};
 

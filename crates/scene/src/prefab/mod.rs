@@ -1,5 +1,6 @@
 //! Scenes that are spawned within others, from a file or from code.
 
+mod revise;
 mod shown;
 mod spawn;
 
@@ -7,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use revise::revise_instances;
 pub(crate) use shown::{Shown, show_instances};
 pub(crate) use spawn::spawn;
 use windback_ecs::{Entity, World};

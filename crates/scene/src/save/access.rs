@@ -9,13 +9,14 @@ use super::records::Stage;
 use crate::aspect::{Phase, Slot};
 use crate::{Aspect, Result, Types};
 
-/// The ways into a registered type that only saves use.
+/// The ways into a registered type that saves and reloads use.
 pub(crate) struct Access {
     /// What the world holds for it.
-    pub(super) stored: ComponentType,
-    pub(super) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Reflect>,
+    pub(crate) stored: ComponentType,
+    pub(crate) get_mut: fn(&mut World, Entity) -> Option<&mut dyn Reflect>,
     pub(crate) singleton: fn(&World) -> Option<&dyn Reflect>,
-    pub(super) remove_singleton: fn(&mut World),
+    pub(crate) remove: fn(&mut World, Entity),
+    pub(crate) remove_singleton: fn(&mut World),
     pub(super) stage: fn(&World, Entity) -> Option<Stage>,
     pub(super) set_stage: fn(&mut World, Entity, Stage),
 }
@@ -26,6 +27,7 @@ impl Access {
             stored: ComponentType::of::<T>(),
             get_mut: |world, entity| Some(world.get_mut::<T>(entity)?),
             singleton: |world| Some(world.singleton::<T>()?),
+            remove: |world, entity| _ = world.remove::<T>(entity),
             remove_singleton: |world| _ = world.remove_singleton::<T>(),
             stage: |_, _| None,
             set_stage: |_, _, _| {},

@@ -45,6 +45,11 @@ impl Node {
         &self.children
     }
 
+    /// Its own switch. An ancestor's may still make it [`Inactive`].
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
     pub(crate) fn check_name(name: &str) -> Result<(), SceneError> {
         if matches!(name, "" | "." | "..") || name.contains('/') {
             Err(SceneError::BadName(name.to_owned()))

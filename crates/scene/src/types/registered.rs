@@ -50,7 +50,7 @@ pub struct Registered {
     pub(crate) hooks: Option<Hooks>,
     pub(crate) requires: Vec<Requirement>,
     pub(crate) access: Access,
-    pub(super) each: fn(&World, Visit<'_>),
+    pub(crate) each: fn(&World, Visit<'_>),
 }
 
 impl Registered {
