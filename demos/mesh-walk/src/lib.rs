@@ -64,8 +64,11 @@ pub fn app() -> App {
         .aspect::<Ferry>()
         .aspect::<Beacon>()
         .bind("walk", Binding::axis2([Key::A, Key::D, Key::S, Key::W]))
+        .bind("walk", Source::LEFT_STICK)
         .bind("turn", Binding::axis(Key::ArrowRight, Key::ArrowLeft))
+        .bind("turn", Binding::from(PadAxis::RightX).invert_x())
         .bind("jump", Key::Space)
+        .bind("jump", PadButton::South)
         .scene("mesh-walk.scene.ron");
     app
 }

@@ -98,6 +98,7 @@ impl Aspect for Thrower {
             let from = eye.translation + eye.forward() - eye.up() * 0.4;
             let velocity = eye.forward() * self.speed + Vec3::Y * 2.5;
             cx.send(&Throw { from, velocity })?;
+            cx.rumble(0, Rumble::new(0.5, 0.1));
         }
         Ok(())
     }
@@ -131,7 +132,9 @@ pub fn app() -> App {
         .command(throw)
         .bind("throw", Key::Space)
         .bind("throw", MouseButton::Left)
+        .bind("throw", PadButton::South)
         .bind("reset", Key::R)
+        .bind("reset", PadButton::North)
         .scene("stacks.scene.ron");
     app
 }
