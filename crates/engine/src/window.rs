@@ -83,6 +83,8 @@ struct Loop {
     arrivals: Arrivals,
     /// What the game last asked for.
     cursor_captured: bool,
+    #[cfg(feature = "gamepad")]
+    gamepads: Option<Gamepads>,
 }
 
 impl Loop {
@@ -92,6 +94,10 @@ impl Loop {
             last_frame: None,
             arrivals: Arrivals::default(),
             cursor_captured: false,
+            #[cfg(feature = "gamepad")]
+            gamepads: Gamepads::open()
+                .inspect_err(|error| tracing::warn!("{error}; the game goes on without them"))
+                .ok(),
         }
     }
 
@@ -135,7 +141,19 @@ impl Handler for Loop {
         for (event, at) in self.arrivals.take(elapsed.saturating_sub(tick)) {
             game.input_at(&event, at.min(elapsed));
         }
+        #[cfg(feature = "gamepad")]
+        while let Some((event, age)) = self.gamepads.as_mut().and_then(Gamepads::next_event) {
+            // A pad is heard by every program, and is meant for the one in front.
+            let is_use = matches!(event, RawEvent::PadButton { .. } | RawEvent::PadAxis { .. });
+            if window.is_focused() || !is_use {
+                game.input_at(&event, elapsed.saturating_sub(age));
+            }
+        }
         game.frame(elapsed)?;
+        #[cfg(feature = "gamepad")]
+        if let Some(gamepads) = &mut self.gamepads {
+            game.rumbles().iter().for_each(|&(pad, rumble)| gamepads.rumble(pad, rumble));
+        }
         if last.is_none() {
             // The first frame opens the GPU and compiles shaders, which is no time of the game's.
             self.last_frame = Some(Instant::now());

@@ -19,6 +19,9 @@ pub enum Error {
     /// [`run`](crate::run) was called before in this process.
     #[error("a process can run only one window loop, once")]
     AlreadyRun,
+    /// The system's gamepads cannot be read; the text says why.
+    #[error("there is no support for gamepads: {0}")]
+    NoGamepads(String),
     /// The window system refused or failed.
     #[error("the window system failed: {0}")]
     System(String),

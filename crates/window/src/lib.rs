@@ -4,6 +4,8 @@ mod arrivals;
 mod desc;
 mod display;
 mod error;
+#[cfg(feature = "gamepad")]
+mod gamepads;
 mod handler;
 mod run;
 mod translate;
@@ -13,6 +15,8 @@ pub use arrivals::Arrivals;
 pub use desc::WindowDesc;
 pub use display::display_available;
 pub use error::Error;
+#[cfg(feature = "gamepad")]
+pub use gamepads::Gamepads;
 pub use handler::{Event, Handler};
 pub use run::run;
 pub use windback_input::{
