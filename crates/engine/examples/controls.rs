@@ -11,22 +11,29 @@ struct Player {
     number: usize,
 }
 
+/// A rewind simulates some ticks again, and they have been reported already.
+fn say(cx: &Context, line: String) {
+    if !cx.world().is_repeating() {
+        println!("{line}");
+    }
+}
+
 impl Aspect for Player {
     fn fixed_update(&mut self, cx: &mut Context) -> Result {
         let number = self.number;
         for action in ["jump", "honk", "enter", "leave"] {
             if cx.action_of(number, action).pressed() {
-                println!("tick {}: player {number}, {action}", cx.time().steps);
+                say(cx, format!("tick {}: player {number}, {action}", cx.time().steps));
             }
         }
         if cx.action_of(number, "honk").pressed() {
             cx.rumble(number, Rumble::new(0.8, 0.2));
         }
         if cx.action_of(number, "steer").changed() {
-            println!("player {number} steers by {}", cx.action_of(number, "steer").value());
+            say(cx, format!("player {number} steers by {}", cx.action_of(number, "steer").value()));
         }
         if cx.pad(number).plugged() || cx.pad(number).unplugged() {
-            println!("player {number} has a pad: {}", cx.pad(number).is_connected());
+            say(cx, format!("player {number} has a pad: {}", cx.pad(number).is_connected()));
         }
 
         let enters = cx.action_of(number, "enter").pressed();
