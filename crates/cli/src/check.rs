@@ -1,23 +1,19 @@
-use windback::input::InputMap;
+use windback::input::{InputMap, Rebinds};
 use windback::prelude::*;
+use windback::scene::Schema;
 
 use crate::file::{self, Kind};
+use crate::game;
 
-pub(crate) fn check(files: &[String]) -> Result {
-    let failed = files
-        .iter()
-        .filter(|file| check_one(file).inspect_err(|error| eprintln!("{error}")).is_err())
-        .count();
-    match failed {
-        0 => Ok(()),
-        _ => Err(Error::msg(format_args!("errors in {failed} of {} files", files.len()))),
-    }
+pub(crate) fn check(files: &[String], schema: Option<Schema>) -> Result {
+    file::each(files, |file| check_one(file, schema.clone()))
 }
 
-fn check_one(file: &str) -> Result {
+fn check_one(file: &str, schema: Option<Schema>) -> Result {
     match file::kind(file)? {
-        Kind::Scene => check_scene(file)?,
+        Kind::Scene => check_scene(file, schema)?,
         Kind::InputMap => _ = InputMap::from_bytes(file, &file::read(file)?)?,
+        Kind::Rebinds => Rebinds::default().load(file, &file::read(file)?)?,
         Kind::Model => Model::load(&file::source(), file)?
             .warnings
             .iter()
@@ -28,8 +24,10 @@ fn check_one(file: &str) -> Result {
 }
 
 /// Loading a scene builds the resources that it uses; those that it only describes are built here.
-fn check_scene(file: &str) -> Result {
-    let game = file::scene_app(file).build_with(["--headless", "--threads", "1"])?;
+fn check_scene(file: &str, schema: Option<Schema>) -> Result {
+    let (mut app, is_games) = (file::scene_app(file), schema.is_some());
+    schema.into_iter().for_each(|schema| game::stand_in(&mut app, schema));
+    let game = app.build_with(["--headless", "--threads", "1"])?;
     let mut errors = game.faults().to_vec();
     if let Some(resources) = game.simulation().singleton::<Resources>() {
         for name in resources.names() {
@@ -40,6 +38,8 @@ fn check_scene(file: &str) -> Result {
             };
             let built = match Image::is_image_path(&path) {
                 true => resources.get(&Ref::<Image>::new(name)).map(drop),
+                // Only the game can read its own kinds of file.
+                false if is_games && !Model::is_model_path(&path) => continue,
                 false => resources.get(&Ref::<Model>::new(name)).map(drop),
             };
             errors.extend(built.err().map(|error| error.to_string()));

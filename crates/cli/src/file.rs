@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use windback::content::{FolderSource, Source};
+use windback::content::FolderSource;
 use windback::prelude::*;
 use windback::reflect::Document;
 
@@ -10,6 +10,7 @@ use windback::reflect::Document;
 pub(crate) enum Kind {
     Scene,
     InputMap,
+    Rebinds,
     Model,
     Image,
 }
@@ -19,24 +20,49 @@ pub(crate) fn source() -> FolderSource {
     FolderSource::new("")
 }
 
+/// A RON or JSON file.
 pub(crate) fn read(file: &str) -> Result<Vec<u8>> {
-    source().read(file).map_err(|error| Error::msg(format_args!("{file}: cannot be read: {error}")))
+    Document::read_file(file).map_err(|error| unreadable(file, error))
 }
 
-/// By the file's name; a text file whose name does not say is an input map if it has `actions`.
+fn unreadable(file: &str, error: std::io::Error) -> Error {
+    Error::msg(format_args!("{file}: cannot be read: {error}"))
+}
+
+/// Does something to each file, and reports every one that it fails for.
+pub(crate) fn each(files: &[String], mut act: impl FnMut(&str) -> Result) -> Result {
+    let failed = files
+        .iter()
+        .filter(|file| act(file).inspect_err(|error| eprintln!("{error}")).is_err())
+        .count();
+    match failed {
+        0 => Ok(()),
+        _ => Err(Error::msg(format_args!("errors in {failed} of {} files", files.len()))),
+    }
+}
+
+/// By the file's name or, for a text file whose name does not say, by its fields.
 pub(crate) fn kind(file: &str) -> Result<Kind> {
     let name = file.to_lowercase();
-    match name.strip_suffix(".ron").or(name.strip_suffix(".json")) {
-        Some(stem) if stem.ends_with(".scene") => Ok(Kind::Scene),
-        Some(_) => {
+    let stem = name.strip_suffix(".ron").or(name.strip_suffix(".json"));
+    match stem.and_then(|stem| stem.rsplit(['.', '/', '\\']).next()) {
+        Some("scene") => Ok(Kind::Scene),
+        Some(ending) => {
             let document = Document::parse(file, &read(file)?)?;
-            let has_actions = document.root().entries()?.any(|entry| entry.name == "actions");
-            Ok(if has_actions { Kind::InputMap } else { Kind::Scene })
+            let root = document.root();
+            let fields =
+                root.entries().or_else(|_| root.children().last().unwrap_or(root).entries())?;
+            let kind = fields.into_iter().find_map(|field| match &*field.name {
+                "actions" | "contexts" | "players" => Some(Kind::InputMap),
+                "rebinds" => Some(Kind::Rebinds),
+                _ => None,
+            });
+            Ok(kind.unwrap_or(if ending == "input" { Kind::InputMap } else { Kind::Scene }))
         }
         None if Model::is_model_path(file) => Ok(Kind::Model),
         None if Image::is_image_path(file) => Ok(Kind::Image),
         None => {
-            read(file)?;
+            std::fs::metadata(file).map_err(|error| unreadable(file, error))?;
             Err(Error::msg(format_args!(
                 "{file}: expected a name that ends in .ron, .json, .obj, .png, .jpg or .hdr"
             )))

@@ -12,7 +12,7 @@ pub(crate) fn inspect(file: &str, as_json: bool) -> Result {
             let image = Image::load(&file::source(), file)?;
             json!({ "width": image.width(), "height": image.height(), "mean": image.mean() })
         }
-        Kind::Scene | Kind::InputMap => {
+        _ => {
             return Err(Error::msg(format_args!(
                 "{file}: only models and images can be inspected; try windback check"
             )));

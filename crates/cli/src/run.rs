@@ -8,7 +8,7 @@ pub(crate) fn run(file: &str, flags: Vec<String>) -> Result {
     let mut app = match file::kind(file)? {
         Kind::Scene => file::scene_app(file),
         Kind::Model => viewer(Model::load(&file::source(), file)?),
-        Kind::Image | Kind::InputMap => {
+        _ => {
             return Err(Error::msg(format_args!("{file}: only scenes and models can be run")));
         }
     };

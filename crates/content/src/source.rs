@@ -1,6 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+use unicode_normalization::UnicodeNormalization;
 
 /// Where importers get their bytes. They touch the file system in no other way.
 ///
@@ -30,6 +33,8 @@ pub trait Source: Send + Sync {
 /// The files under a folder on disk.
 ///
 /// It is no sandbox: a path may be absolute or climb out with `..`, as artists' files often do.
+/// Accents match whether they are composed or not. A RON or JSON file over 256 MiB, or any other over
+/// 1 GiB, is refused without being read.
 #[derive(Clone, Debug)]
 pub struct FolderSource {
     root: PathBuf,
@@ -42,16 +47,37 @@ impl FolderSource {
     }
 
     fn locate(&self, path: &str) -> PathBuf {
-        self.root.join(normalize(path))
+        let path = normalize(path);
+        let literal = self.root.join(&path);
+        if path.is_ascii() || literal.exists() {
+            return literal;
+        }
+        // macOS has long decomposed the accents in names, and other systems keep what they are given.
+        Path::new(&path).iter().fold(self.root.clone(), |folder, name| {
+            let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+            let is_alike =
+                |it: &OsString| it.to_string_lossy().nfc().eq(name.to_string_lossy().nfc());
+            let found =
+                entries.map(|entry| entry.file_name()).filter(is_alike).min_by_key(|it| it != name);
+            folder.join(found.as_deref().unwrap_or(name))
+        })
     }
 }
 
 impl Source for FolderSource {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let path = self.locate(path);
+        let found = fs::metadata(&path)?;
         // Reading a device or a pipe may never end.
-        if !fs::metadata(&path)?.is_file() {
+        if !found.is_file() {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
+        }
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_text = extension == "ron" || extension == "json";
+        let (most, limit) = if is_text { (256 << 20, "256 MiB") } else { (1 << 30, "1 GiB") };
+        if found.len() > most {
+            let cause = format!("the file is larger than the limit of {limit}");
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
         }
         fs::read(path)
     }

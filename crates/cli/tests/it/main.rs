@@ -1,5 +1,7 @@
 //! The command as a user runs it, with no display.
 
+mod documents;
+
 use std::fs;
 use std::process::Command;
 

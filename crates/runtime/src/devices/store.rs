@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use windback_input::Rebinds;
+use windback_reflect::Document;
 
 use crate::write_atomically;
 
@@ -23,7 +24,7 @@ pub(super) struct Store {
 impl Store {
     pub(super) fn open(path: PathBuf, rebinds: &mut Rebinds) -> Self {
         let name = path.display().to_string();
-        let loaded = match fs::read(&path) {
+        let loaded = match Document::read_file(&path) {
             Ok(bytes) => rebinds.load(&name, &bytes).map_err(|error| error.to_string()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             Err(error) => Err(format!("{name}: cannot be read: {error}")),

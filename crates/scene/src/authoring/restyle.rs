@@ -92,7 +92,12 @@ impl Restyler<'_> {
     /// A value that reads with no error.
     pub(super) fn value(&self, value: Value<'_>, typed: Typed<'_>, indent: &str) -> String {
         let (fit, style) = (Fit::new(value, typed), self.style);
+        let is_list = matches!(fit.shape, Shape::Parts(Keys::List, _));
         let part = |place, name: &str, value, indent: &str| match fit.part(place, name) {
+            // Among `(freedom: AlongY)` and its like, `()` would tell a reader nothing.
+            Some(typed) if is_list && !self.is_generated && typed.is_default() => {
+                self.value(value, Typed { base: None, ..typed }, indent)
+            }
             Some(typed) => self.value(value, typed, indent),
             None => self.opaque(value, indent),
         };

@@ -1,7 +1,7 @@
 use windback_ecs::Entity;
 use windback_math::{Transform, Vec3};
 use windback_reflect::{Format, Reflect};
-use windback_scene::{Aspects, Capture, Schema, Tree, format_scene};
+use windback_scene::{Aspects, Capture, Schema, Tree, Types, format_scene};
 
 use crate::level::{Body, Guard, LEVEL, Paint, described_types, meaning, read, spawned, types};
 
@@ -92,6 +92,19 @@ fn a_comment_survives_between_any_two_tokens() {
 }
 
 #[test]
+fn an_item_of_a_list_is_not_emptied() {
+    #[derive(Reflect, Clone, Default)]
+    struct Fleet {
+        bodies: Vec<Body>,
+    }
+    let mut types = Types::new();
+    types.singleton::<Fleet>();
+    let text = br#"(singletons: {"Fleet": (bodies: [(mass: 1), (mass: 1, spare: Point)])})"#;
+    let text = format_scene(&types, "a", text, Format::Ron).unwrap().text;
+    assert!(text.contains("(bodies: [(mass: 1), (spare: Point)])"), "{text}");
+}
+
+#[test]
 fn a_value_with_an_error_is_left_as_it_is() {
     let text = LEVEL.replace("(mass: 2,", "(mass: 1.0,  mas: 2,");
     let formatted = format_scene(&types(), "a", text.as_bytes(), Format::Ron).unwrap();
@@ -111,8 +124,7 @@ fn a_value_with_an_error_is_left_as_it_is() {
 #[test]
 fn exported_json_loads_as_the_same_scene_whether_or_not_its_types_were_known() {
     for text in [LEVEL, TIDY] {
-        let blind =
-            format_scene(&Default::default(), "a", text.as_bytes(), Format::Json).unwrap().text;
+        let blind = format_scene(&Types::new(), "a", text.as_bytes(), Format::Json).unwrap().text;
         for json in [format(text, Format::Json), blind] {
             serde_json::from_str::<serde_json::Value>(&json).unwrap();
             assert_eq!(meaning(&json), meaning(text));

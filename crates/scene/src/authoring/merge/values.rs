@@ -258,8 +258,12 @@ fn divisible(level: Level, [base, ours, theirs]: Versions<'_>) -> Option<Version
             let (ours, theirs) = ours.zip(theirs)?;
             let is_alike =
                 |it: Value<'_>| is_keyed(it) && !is_quaternion(it) && choice(it) == choice(ours);
+            // If both sides made the same new choice, its fields start from their defaults.
+            let base = base.filter(|&it| {
+                is_alike(it) || (is_keyed(it) && !is_quaternion(it) && choice(ours).is_none())
+            });
             return (is_alike(ours) && is_alike(theirs)).then_some([
-                base.filter(|&it| is_alike(it)),
+                base,
                 Some(ours),
                 Some(theirs),
             ]);
