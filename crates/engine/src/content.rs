@@ -120,6 +120,8 @@ impl Default for HeightMap {
 
 /// Reads a game's files from one [`Source`], and builds models and images from them.
 ///
+/// It names `settings.ron` there as the game's [settings](App::settings).
+///
 /// A [`Model`] can be described by a `File`, a [`Mesh`], a `Primitive`, a [`HeightField`] or a
 /// [`HeightMap`], and an [`Image`] by a `File`.
 pub struct ContentPlugin {
@@ -150,12 +152,14 @@ impl Default for ContentPlugin {
 
 impl Plugin for ContentPlugin {
     fn build(&mut self, app: &mut App) {
-        let [texts, models, images] = [(); 3].map(|()| self.source.clone());
+        let [texts, places, models, images] = [(); 4].map(|()| self.source.clone());
         app.component::<Shape>()
             .description::<File>()
             .description::<HeightMap>()
             .description::<Material>()
             .reader(move |path| LoadedFile::read(texts.describe(path), || texts.read(path)))
+            .locator(move |path| places.place_on_disk(path))
+            .settings("settings.ron")
             .constructor(move |file: &File, cx| load_model(&*models, &file.path, cx))
             .constructor(move |file: &File, cx| load_image(&*images, &file.path, cx))
             .constructor(|mesh: &Mesh, _| Ok(Model::from(mesh.clone())))

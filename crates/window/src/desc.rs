@@ -28,6 +28,12 @@ impl WindowDesc {
         }
     }
 
+    /// Sets what its title bar says.
+    #[must_use]
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
     /// Sets the size in logical pixels, which the display's scale multiplies.
     #[must_use]
     pub fn size(self, width: u32, height: u32) -> Self {

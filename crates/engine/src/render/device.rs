@@ -52,6 +52,20 @@ impl Opener {
 }
 
 #[cfg(feature = "wgpu")]
+pub(super) fn api(backend: crate::runtime::Backend) -> windback_rhi_wgpu::Api {
+    use windback_rhi_wgpu::Api;
+
+    use crate::runtime::Backend;
+    match backend {
+        Backend::Gl => Api::Gl,
+        Backend::Vulkan => Api::Vulkan,
+        Backend::Metal => Api::Metal,
+        Backend::Dx12 => Api::Dx12,
+        _ => Api::Auto,
+    }
+}
+
+#[cfg(feature = "wgpu")]
 fn on_window(
     desc: windback_rhi_wgpu::DeviceDesc,
     presentation: &World,

@@ -28,7 +28,7 @@ use crate::reflect::Reflect;
 use crate::resources::Ref;
 use crate::rhi::Device;
 use crate::runtime::{
-    App, Flag, Flags, Game, Plugin, Report, Settings, UsageError, write_atomically,
+    App, Flag, Flags, Game, Plugin, Preferences, Report, Settings, UsageError, write_atomically,
 };
 use crate::{scene, size};
 
@@ -75,6 +75,8 @@ pub struct RenderPlugin {
     screenshot: Option<PathBuf>,
     size: Option<UVec2>,
     every_frame: bool,
+    /// What the settings last asked for.
+    vsync: Option<bool>,
 }
 
 impl RenderPlugin {
@@ -158,7 +160,8 @@ impl Plugin for RenderPlugin {
         }
         #[cfg(feature = "wgpu")]
         {
-            self.opener.api = flags.get("backend")?.unwrap_or_default();
+            let preferred = settings.preferences.backend.map(device::api);
+            self.opener.api = flags.get("backend")?.or(preferred).unwrap_or_default();
         }
         if settings.headless && self.screenshot.is_some() {
             // Nobody could end this run, so there would never be a last frame.
@@ -185,6 +188,9 @@ impl Plugin for RenderPlugin {
         if window.is_none() && !self.every_frame {
             return Ok(());
         }
+        let vsync = presentation.singleton::<Preferences>().and_then(|it| it.window.vsync);
+        let is_new = self.painter.is_none();
+        let vsync = vsync.filter(|_| std::mem::replace(&mut self.vsync, vsync) != vsync || is_new);
         let Some(painter) = self.painter(presentation)? else { return Ok(()) };
         for _ in 0..presentation
             .singleton::<Actions>()
@@ -194,6 +200,7 @@ impl Plugin for RenderPlugin {
         }
         let device = painter.renderer.device_mut();
         window.into_iter().for_each(|size| device.resize_surface(size.x, size.y));
+        vsync.into_iter().for_each(|vsync| device.set_vsync(vsync));
         let target = if device.surface_format().is_some() {
             Target::Window
         } else {
