@@ -23,11 +23,11 @@ pub use filter::{Added, Changed, Filter, Or, With, Without};
 pub use history::History;
 pub use outline::{Archetype, ComponentType, Outline, OutlineError};
 pub use schedule::{Failure, Schedule, Stage, StageError, SystemError, SystemOrder};
-pub use storage::Bundle;
 pub use storage::borrow::{
     Iter, IterMut, Query, ReadOnlyTerm, ReadQuery, Single, SingleMut, Slices, System, SystemOutput,
     SystemParam, Term,
 };
+pub use storage::{Bundle, Cursor};
 pub use ticks::ChangeTick;
 pub use tracked::Mut;
 pub use windback_ids::Entity;

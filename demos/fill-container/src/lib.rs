@@ -2,11 +2,11 @@
 
 use windback::prelude::*;
 
-/// Drops copies of some inactive nodes from around its own.
+/// Drops instances of some prefabs from around its own node.
 #[derive(Reflect, Clone, Default)]
 struct Spout {
-    /// The nodes to copy; each ball is one of them, at random.
-    templates: Vec<Entity>,
+    /// Each ball is one of these, at random.
+    balls: Vec<Ref<Prefab>>,
     /// The node that the balls are kept under.
     heap: Entity,
     /// Balls a second.
@@ -42,10 +42,9 @@ impl Aspect for Spout {
 
 impl Spout {
     fn drop_ball(&self, cx: &mut Context) -> Result {
-        let Some(&template) = cx.rng()?.pick(&self.templates) else { return Ok(()) };
+        let Some(ball) = cx.rng()?.pick(&self.balls) else { return Ok(()) };
         let place = cx.get::<Transform>()?.translation + cx.rng()?.point(-self.spread, self.spread);
-        let ball = cx.world_mut().duplicate(template, Some(self.heap))?;
-        cx.get_mut_at::<Transform>(ball)?.translation = place;
+        cx.world_mut().spawn_prefab(ball, Some(self.heap), Transform::from_translation(place))?;
         Ok(())
     }
 }

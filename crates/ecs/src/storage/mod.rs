@@ -12,6 +12,7 @@
 pub(crate) mod borrow;
 mod bundle;
 mod column;
+mod cursor;
 mod edit;
 pub(crate) mod frame;
 mod image;
@@ -28,6 +29,7 @@ use windback_ids::Entity;
 pub use self::bundle::Bundle;
 use self::bundle::BundleInfo;
 use self::column::{Column, ColumnSet};
+pub use self::cursor::Cursor;
 use self::frame::{Seats, Visit};
 pub(crate) use self::image::Image;
 pub(crate) use self::singletons::{AnySingleton, Singletons};

@@ -1,6 +1,7 @@
 //! Tests of the public API.
 
 mod changes;
+mod cursor;
 mod determinism;
 mod entities;
 mod fixture;

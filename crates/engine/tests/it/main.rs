@@ -7,4 +7,5 @@ mod joints;
 mod lines;
 mod motion;
 mod pictures;
+mod prefabs;
 mod spatial;

@@ -158,7 +158,7 @@ fn a_collider_that_cannot_work_is_an_error_at_its_line() {
     ]"#;
     let error = app(scene).build().unwrap_err().to_string();
     let expected =
-        [(2, "needs a Shape"), (3, "radius"), (4, "mass must be at least 0"), (5, "Material")];
+        [(2, "has no Shape"), (3, "radius"), (4, "mass must be at least 0"), (5, "Material")];
     assert_eq!(error.lines().count(), expected.len(), "{error}");
     for (found, (line, cause)) in error.lines().zip(expected) {
         assert!(

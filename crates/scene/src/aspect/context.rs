@@ -1,6 +1,6 @@
 use std::any::TypeId;
 
-use windback_ecs::{Component, Entity, World};
+use windback_ecs::{Component, Cursor, Entity, World};
 use windback_ids::Ref;
 use windback_math::Transform;
 use windback_signals::Signal;
@@ -14,8 +14,7 @@ use crate::{Aspects, Prefab, SceneError, Simulation, Timer, Timers, Tree};
 /// In `update`, the world is the presentation's. Reads of the simulation's entities and singletons
 /// pass through to it, and writes to them are a [`SceneError::Breach`].
 pub struct Context<'w> {
-    pub(super) world: &'w mut World,
-    pub(super) node: Entity,
+    pub(super) cursor: Cursor<'w>,
     pub(super) sender: Option<Entity>,
     /// Set once the hook may have done more than write values, such as switch a node off.
     pub(super) reshaped: bool,
@@ -26,13 +25,13 @@ pub struct Context<'w> {
 impl<'w> Context<'w> {
     #[inline]
     pub(super) fn new(world: &'w mut World, node: Entity) -> Self {
-        Self { world, node, sender: None, reshaped: false, without_hook: None }
+        Self { cursor: Cursor::new(world, node), sender: None, reshaped: false, without_hook: None }
     }
 
     /// The node that the aspect is on.
     #[inline]
     pub fn node(&self) -> Entity {
-        self.node
+        self.cursor.entity()
     }
 
     /// In a handler, the node that the signal came from. It may have been destroyed since.
@@ -43,7 +42,7 @@ impl<'w> Context<'w> {
     /// The world that the hook may change.
     #[inline]
     pub fn world(&self) -> &World {
-        self.world
+        self.cursor.world()
     }
 
     /// The world that the hook may change, with all of [`Tree`], [`Transforms`](crate::Transforms)
@@ -51,71 +50,82 @@ impl<'w> Context<'w> {
     #[inline]
     pub fn world_mut(&mut self) -> &mut World {
         self.reshaped = true;
-        self.world
+        self.cursor.world_mut()
     }
 
     /// The simulated world, from any hook.
     pub fn simulation(&self) -> &World {
-        self.world.singleton::<Simulation>().map_or(self.world, |simulation| simulation)
+        self.world().singleton::<Simulation>().map_or(self.world(), |simulation| simulation)
     }
 
     /// A component of this node.
     #[inline]
     pub fn get<T: Component>(&self) -> Result<&T, SceneError> {
-        self.get_at(self.node)
+        self.cursor.get().map_or_else(|| self.get_elsewhere(), Ok)
+    }
+
+    #[cold]
+    fn get_elsewhere<T: Component>(&self) -> Result<&T, SceneError> {
+        self.get_at(self.node())
     }
 
     /// A component of this node, to change.
     #[inline]
     pub fn get_mut<T: Component>(&mut self) -> Result<&mut T, SceneError> {
-        self.get_mut_at(self.node)
+        let node = self.node();
+        self.cursor.get_mut_or(|world| unwritable(world, node, short_name::<T>()))
     }
 
     /// A component of any entity.
     #[inline]
     pub fn get_at<T: Component>(&self, entity: Entity) -> Result<&T, SceneError> {
-        home(self.world, entity)
+        home(self.world(), entity)
             .get(entity)
-            .ok_or_else(|| unreadable(self.world, entity, short_name::<T>()))
+            .ok_or_else(|| unreadable(self.world(), entity, short_name::<T>()))
     }
 
     /// A component of any entity, to change.
     #[inline]
     pub fn get_mut_at<T: Component>(&mut self, entity: Entity) -> Result<&mut T, SceneError> {
-        if !self.world.has::<T>(entity) {
-            return Err(unwritable(self.world, entity, short_name::<T>()));
+        if !self.world().has::<T>(entity) {
+            return Err(unwritable(self.world(), entity, short_name::<T>()));
         }
-        self.world.get_mut(entity).ok_or(SceneError::Gone(entity))
+        self.cursor.world_mut().get_mut(entity).ok_or(SceneError::Gone(entity))
     }
 
     /// The world's one `T`.
+    #[inline]
     pub fn singleton<T: Component>(&self) -> Result<&T, SceneError> {
-        let found = self.world.singleton().or_else(|| self.simulation().singleton());
-        found.ok_or_else(|| SceneError::MissingSingleton(short_name::<T>()))
+        self.cursor.singleton().map_or_else(|| self.simulations_singleton(), Ok)
+    }
+
+    #[cold]
+    fn simulations_singleton<T: Component>(&self) -> Result<&T, SceneError> {
+        self.simulation().singleton().ok_or_else(|| SceneError::MissingSingleton(short_name::<T>()))
     }
 
     /// The world's one `T`, to change.
     pub fn singleton_mut<T: Component>(&mut self) -> Result<&mut T, SceneError> {
         self.singleton::<T>()?;
-        self.world.singleton_mut().ok_or_else(|| SceneError::Breach(short_name::<T>().to_owned()))
+        self.cursor.singleton_mut().ok_or_else(|| SceneError::Breach(short_name::<T>().to_owned()))
     }
 
     /// The node above this one.
     pub fn parent(&self) -> Option<Entity> {
-        home(self.world, self.node).parent(self.node)
+        home(self.world(), self.node()).parent(self.node())
     }
 
     /// The nodes directly below this one.
     pub fn children(&self) -> &[Entity] {
-        home(self.world, self.node).children(self.node)
+        home(self.world(), self.node()).children(self.node())
     }
 
     /// Follows a path from this node, as [`Tree::find_path`] does. In `update`, one that starts with
     /// `/` may lead into either world.
     pub fn find(&self, path: &str) -> Result<Entity, SceneError> {
-        home(self.world, self.node).find_path(Some(self.node), path).or_else(|error| {
+        home(self.world(), self.node()).find_path(Some(self.node()), path).or_else(|error| {
             let worlds =
-                [self.simulation(), self.world].into_iter().filter(|_| path.starts_with('/'));
+                [self.simulation(), self.world()].into_iter().filter(|_| path.starts_with('/'));
             worlds.filter_map(|world| world.find_path(None, path).ok()).next().ok_or(error)
         })
     }
@@ -126,7 +136,8 @@ impl<'w> Context<'w> {
         signal: Signal<T>,
         value: T,
     ) -> Result<(), SceneError> {
-        self.world.emit(self.node, signal, value)
+        let node = self.node();
+        self.cursor.world_mut().emit(node, signal, value)
     }
 
     /// Sends a signal to the aspects of one node that [listen](crate::Interface::on) for it.
@@ -136,7 +147,8 @@ impl<'w> Context<'w> {
         signal: Signal<T>,
         value: T,
     ) -> Result<(), SceneError> {
-        self.world.tell(self.node, to, signal, value)
+        let node = self.node();
+        self.cursor.world_mut().tell(node, to, signal, value)
     }
 
     /// Sends a signal to every aspect in the world that [listens](crate::Interface::on) for it.
@@ -145,12 +157,14 @@ impl<'w> Context<'w> {
         signal: Signal<T>,
         value: T,
     ) -> Result<(), SceneError> {
-        self.world.broadcast(self.node, signal, value)
+        let node = self.node();
+        self.cursor.world_mut().broadcast(node, signal, value)
     }
 
     /// Starts one of this node's [`Timers`], in place of any that fires the same signal.
     pub fn start_timer(&mut self, signal: Signal<()>, timer: Timer) -> Result<(), SceneError> {
-        self.world.start_timer(self.node, signal, timer)
+        let node = self.node();
+        self.cursor.world_mut().start_timer(node, signal, timer)
     }
 
     /// Removes one of this node's [`Timers`], and returns it if it was there.
@@ -168,6 +182,7 @@ impl<'w> Context<'w> {
 
     /// Destroys this node at the end of the stage.
     pub fn destroy(&mut self) -> Result<(), SceneError> {
-        self.world.destroy(self.node)
+        let node = self.node();
+        self.cursor.world_mut().destroy(node)
     }
 }

@@ -203,8 +203,13 @@ impl<A: Aspect> Slot<A> {
         let mut rest = Vec::new();
         let mut active = world.query_filtered::<(Entity, &mut Self), Without<Inactive>>();
         active.slices_mut().for_each(|(nodes, _)| rest.extend_from_slice(nodes));
-        rest.iter().position(|&node| node == first).map(|place| rest.remove(place));
-        Self::run_each(world, &rest, name, &hook);
+        match rest.split_first() {
+            Some((&head, tail)) if head == first => Self::run_each(world, tail, name, &hook),
+            _ => {
+                rest.retain(|&node| node != first);
+                Self::run_each(world, &rest, name, &hook)
+            }
+        };
     }
 
     /// Runs a hook on those of the active `nodes` that are awake. False if the type has no such hook.
@@ -216,19 +221,18 @@ impl<A: Aspect> Slot<A> {
     ) -> bool {
         let mut cx = Context::new(world, Entity::NONE);
         for &node in nodes {
-            if cx.reshaped && cx.world.has::<Inactive>(node) {
+            cx.cursor.move_to(node);
+            if cx.reshaped && cx.world().has::<Inactive>(node) {
                 continue;
             }
-            let slot = cx.world.get_mut::<Self>(node).filter(|slot| slot.phase == Phase::Awake);
+            let slot = cx.cursor.get_mut::<Self>().filter(|slot| slot.phase == Phase::Awake);
             let Some(mut aspect) = slot.and_then(|slot| slot.aspect.take()) else { continue };
-            cx.node = node;
             let result = guarded(|| hook(&mut aspect, &mut cx));
-            if let Some(slot) = cx.world.get_mut_untracked::<Self>(node) {
+            if let Some(slot) = cx.cursor.get_mut::<Self>() {
                 slot.aspect.get_or_insert(aspect);
             }
-            if !matches!(result, Ok(Ok(()))) {
-                let result = result.unwrap_or_else(|it| Err(panicked(it)));
-                Self::conclude(cx.world, node, Phase::Failed, name, result);
+            if let Err(error) = result.unwrap_or_else(|panic| Err(panicked(panic))) {
+                Self::conclude(cx.world_mut(), node, Phase::Failed, name, Err(error));
             }
         }
         cx.without_hook != Some(TypeId::of::<A>())

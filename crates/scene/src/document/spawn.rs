@@ -60,6 +60,10 @@ impl Blueprint {
         for (node, entity) in self.nodes.iter().zip(&mut *entities).filter(|it| half.has(it.0)) {
             *entity =
                 edit::spawn(world, ids.then(|| node.id.clone()), node.name.clone(), node.active);
+            // At once, while its row is the last and in the cache. Links are mended below.
+            for part in &node.parts {
+                (self.types.registered[part.registered].insert)(world, *entity, &*part.value);
+            }
         }
         for (node, entity) in self.spawned(half, entities) {
             let across = |&parent: &usize| !half.has(&self.nodes[parent]);
@@ -68,7 +72,8 @@ impl Blueprint {
             }
             let parent = node.parent.filter(|parent| !across(parent));
             edit::link(world, entity, parent.map(|parent| entities[parent]));
-            node.parts.iter().for_each(|part| self.insert(part, world, entity, entities));
+            let linked = node.parts.iter().filter(|part| part.has_links);
+            linked.for_each(|part| self.insert(part, world, entity, entities));
         }
         for (_, entity) in self.spawned(half, entities).filter(|(node, _)| !node.active) {
             edit::refresh_activity(world, entity);

@@ -1,9 +1,10 @@
 //! Keeps each entity's place in the world, and the one before it.
 
+use std::array::from_fn;
 use std::collections::HashMap;
 
-use windback_ecs::{Changed, Entity, With, Without, World};
-use windback_math::{Affine3A, Transform, Vec3};
+use windback_ecs::{Changed, Entity, Mut, With, Without, World};
+use windback_math::{Affine3A, Transform, Vec3, Vec3A};
 
 use crate::state::state;
 use crate::{Anchor, Node};
@@ -107,7 +108,8 @@ pub(super) fn propagate(world: &mut World) {
         .query_filtered::<(Entity, &Transform, &mut WorldTransform), (Changed<Transform>, Without<Node>)>()
         .since(since)
         .for_each(|(entity, local, place)| {
-            place.set(within(anchors.get(&entity), local.to_affine()), step);
+            let local = local.to_affine();
+            place.set(anchors.get(&entity).map_or(local, |space| *space * local), step);
         });
     let mut moved = Vec::new();
     let changed = world.read_filtered::<Entity, (Changed<Transform>, With<Node>)>().since(since);
@@ -118,9 +120,34 @@ pub(super) fn propagate(world: &mut World) {
     state(world).propagated = world.advance_tick();
 }
 
-#[inline]
-fn within(space: Option<&Affine3A>, local: Affine3A) -> Affine3A {
-    space.map_or(local, |space| *space * local)
+/// The columns of an [`Affine3A`] in four lanes each, which compilers turn into SIMD even where
+/// glam's own is switched off. A product has the same bits as glam's.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Lanes([[f32; 4]; 4]);
+
+impl Lanes {
+    #[inline]
+    fn new(place: &Affine3A) -> Self {
+        Self(place.to_cols_array_2d().map(|[x, y, z]| [x, y, z, 0.0]))
+    }
+
+    #[inline]
+    fn affine(&self) -> Affine3A {
+        let column = |index: usize| Vec3A::from_slice(&self.0[index]);
+        Affine3A::from_cols(column(0), column(1), column(2), column(3))
+    }
+
+    #[inline]
+    fn times(&self, local: &Affine3A) -> Self {
+        let [x, y, z, origin] = &self.0;
+        let turned = |by: Vec3A| -> [f32; 4] {
+            from_fn(|lane| x[lane] * by.x + y[lane] * by.y + z[lane] * by.z)
+        };
+        let (axes, offset) = (&local.matrix3, turned(local.translation));
+        let translation = from_fn(|lane| offset[lane] + origin[lane]);
+        Self([turned(axes.x_axis), turned(axes.y_axis), turned(axes.z_axis), translation])
+    }
 }
 
 /// Recomputes everything at or below the `moved` nodes, each once.
@@ -130,10 +157,10 @@ fn propagate_nodes(
     anchors: &HashMap<Entity, Affine3A>,
     step: u64,
 ) {
-    let mut nodes = world.query::<(&Node, Option<&Transform>, &mut WorldTransform)>();
+    let mut nodes = world.query::<(&Node, Option<&Transform>, Mut<WorldTransform>)>();
     let mut stale = Marks::of(moved);
     // Each node ahead comes with the number of `spaces` that are above it.
-    let (mut ahead, mut spaces) = (Vec::new(), Vec::<Affine3A>::new());
+    let (mut ahead, mut spaces) = (Vec::new(), Vec::<Lanes>::new());
     for &node in moved {
         if !stale.has(node) {
             continue;
@@ -149,21 +176,20 @@ fn propagate_nodes(
         }
         spaces.clear();
         spaces.extend(match parent {
-            Some(parent) => nodes.get(parent).map(|(.., place)| place.current),
-            None => anchors.get(&top).copied(),
+            Some(parent) => nodes.get(parent).map(|(.., place)| Lanes::new(&place.current)),
+            None => anchors.get(&top).map(Lanes::new),
         });
         ahead.push((top, spaces.len()));
         while let Some((entity, depth)) = ahead.pop() {
-            let Some((node, local, cached)) = nodes.get_mut(entity) else { continue };
-            spaces.truncate(depth);
-            let place =
-                within(spaces.last(), local.map_or(Affine3A::IDENTITY, |it| it.to_affine()));
-            cached.set(place, step);
+            let Some((node, local, mut cached)) = nodes.get_mut(entity) else { continue };
+            // First, so that the wait for the list of children overlaps the arithmetic.
+            ahead.extend(node.children.iter().rev().map(|&child| (child, depth + 1)));
             stale.clear(entity);
-            if !node.children.is_empty() {
-                spaces.push(place);
-                ahead.extend(node.children.iter().rev().map(|&child| (child, depth + 1)));
-            }
+            spaces.truncate(depth);
+            let local = local.unwrap_or(&Transform::IDENTITY).to_affine();
+            let place = spaces.last().map_or_else(|| Lanes::new(&local), |it| it.times(&local));
+            cached.set(place.affine(), step);
+            spaces.push(place);
         }
     }
 }
