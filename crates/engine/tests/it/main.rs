@@ -8,4 +8,6 @@ mod lines;
 mod motion;
 mod pictures;
 mod prefabs;
+mod saves;
 mod spatial;
+mod testing;

@@ -11,9 +11,11 @@ use windback_scene::{Trace, TraceReader};
 use crate::save::SavedWorld;
 use crate::{App, Error, Game, InputFrame, Plugin, Result, Rewind};
 
-/// How likely each key is to go down, and to come up, in a tick.
-const PRESS: f32 = 0.06;
-const RELEASE: f32 = 0.15;
+/// Each key is pressed about this often in a short run, which leaves time for things to happen between.
+const PRESSES: f32 = 3.0;
+/// How likely a key is to go down in a tick of a long run, and to come up in any.
+const PRESS: f32 = 0.01;
+const RELEASE: f32 = 0.08;
 const DIFFERENCES_SHOWN: usize = 10;
 
 /// Checks that a game keeps all its state where the engine can see it.
@@ -103,7 +105,8 @@ impl Exactness {
                 save = Some((run.game.save_to_bytes()?, inputs.len()));
             }
             for (&key, held) in self.keys.iter().zip(&mut held) {
-                if rng.chance(if *held { RELEASE } else { PRESS }) {
+                if rng.chance(if *held { RELEASE } else { PRESS.max(PRESSES / self.ticks as f32) })
+                {
                     *held = !*held;
                     run.game.input(&RawEvent::Key { key, pressed: *held });
                 }

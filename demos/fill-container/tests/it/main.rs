@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use windback::input::RawEvent;
 use windback::prelude::*;
+use windback::testing::Exactness;
 
 const TICKS: u64 = 600;
 
@@ -54,4 +55,9 @@ fn r_empties_the_box() {
     game.input(&RawEvent::Key { key: Key::R, pressed: true });
     game.step().unwrap();
     assert_eq!(balls(&game), []);
+}
+
+#[test]
+fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Result {
+    Exactness::new(fill_container::app).keys([Key::Space, Key::P]).ticks(240).check()
 }

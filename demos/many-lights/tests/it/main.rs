@@ -3,6 +3,8 @@
 use std::process::Command;
 
 use serde_json::Value;
+use windback::prelude::*;
+use windback::testing::Exactness;
 
 #[test]
 fn the_whole_field_takes_at_most_20_draw_calls() {
@@ -23,4 +25,9 @@ fn the_whole_field_takes_at_most_20_draw_calls() {
         report["instances"]
     );
     assert!(report["draw_calls"].as_u64().unwrap() <= 20, "{}", report["draw_calls"]);
+}
+
+#[test]
+fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Result {
+    Exactness::new(many_lights::app).keys([Key::Space]).ticks(40).check()
 }

@@ -2,6 +2,7 @@
 
 use windback::input::RawEvent;
 use windback::prelude::*;
+use windback::testing::Exactness;
 
 fn hold(game: &mut Game, key: Key, ticks: u32) {
     game.input(&RawEvent::Key { key, pressed: true });
@@ -61,4 +62,12 @@ fn the_player_climbs_the_stairs_rides_the_ferry_and_lights_the_beacon() {
     hold(&mut game, Key::D, 60);
     assert!(!is_lit(&game) && position(&game, player).y < 1.0);
     assert_eq!(game.faults(), [""; 0]);
+}
+
+#[test]
+fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Result {
+    Exactness::new(mesh_walk::app)
+        .keys([Key::W, Key::A, Key::ArrowLeft, Key::Space])
+        .ticks(60)
+        .check()
 }

@@ -3,6 +3,8 @@
 use std::process::Command;
 
 use serde_json::Value;
+use windback::prelude::*;
+use windback::testing::Exactness;
 
 #[test]
 fn momentum_is_kept_and_so_is_energy_where_the_balls_bounce() {
@@ -23,4 +25,9 @@ fn momentum_is_kept_and_so_is_energy_where_the_balls_bounce() {
             "the flash went to the blow"
         );
     }
+}
+
+#[test]
+fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Result {
+    Exactness::new(one_one_collision::app).keys([Key::Space]).check()
 }

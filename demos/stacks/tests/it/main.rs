@@ -2,6 +2,7 @@
 
 use windback::input::RawEvent;
 use windback::prelude::*;
+use windback::testing::Exactness;
 
 fn steps(game: &mut Game, count: u32) {
     (0..count).for_each(|_| game.step().unwrap());
@@ -48,4 +49,9 @@ fn the_targets_stand_until_they_are_hit_and_r_sets_them_up_again() {
     press(&mut game, Key::R);
     steps(&mut game, 60);
     assert_all_stand(&game);
+}
+
+#[test]
+fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Result {
+    Exactness::new(stacks::app).keys([Key::Space, Key::ArrowLeft, Key::R]).ticks(90).check()
 }

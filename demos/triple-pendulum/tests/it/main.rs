@@ -3,7 +3,8 @@
 use std::process::Command;
 
 use serde_json::Value;
-use windback::math::{Quat, Vec3};
+use windback::prelude::*;
+use windback::testing::Exactness;
 
 #[test]
 fn the_rods_swing_in_their_planes_and_stay_end_to_end() {
@@ -27,4 +28,9 @@ fn the_rods_swing_in_their_planes_and_stay_end_to_end() {
         assert!(Vec3::from_slice(&numbers("velocity")).length() > 0.1, "{rod} has stopped");
         hinge = centre - up + Vec3::Z * 0.15;
     }
+}
+
+#[test]
+fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Result {
+    Exactness::new(triple_pendulum::app).keys([Key::Space]).check()
 }
