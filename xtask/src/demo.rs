@@ -21,6 +21,7 @@ pub(crate) fn run(arguments: &[String]) -> Result {
     let (name, flags) = match arguments {
         [flag] if flag == "--list" => {
             println!("{}", list.join("\n"));
+            eprintln!("\nIn each of them, holding Backspace runs time backwards.");
             return Ok(());
         }
         [name, flags @ ..] if !name.starts_with('-') => (name.as_str(), flags),

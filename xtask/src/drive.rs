@@ -70,11 +70,12 @@ pub(crate) fn run() -> Result {
             cargo::json(&cargo::read(demo().args(["--headless", "--report", "-"]).args(flags))?)
         };
         let (idle, replayed) = (
-            headless(&["--ticks", &played["tick"].to_string()])?,
+            headless(&["--ticks", &played["time"].to_string()])?,
             headless(&["--replay", "run.replay"])?,
         );
         for (holds, otherwise) in [
             (played["faults"].as_array().is_some_and(Vec::is_empty), "had faults"),
+            (played["time"].as_u64() < played["tick"].as_u64(), "did not answer Backspace"),
             (played["hash"] != idle["hash"], "went as it does with no key pressed"),
             (played["hash"] == replayed["hash"], "went another way on replay"),
             (
@@ -138,8 +139,11 @@ fn play(mut demo: Command, folder: &Path, key: &str, has_bodies: bool) -> Result
     if has_bodies {
         wait("F3 to outline the bodies", &mut game, |_| outlined() > before + 20)?;
     }
-    for action in [format!("keydown w keydown {key}"), format!("keyup w keyup {key}")] {
-        xdotool(&action)?;
+    // Time goes back before the game's own key is pressed, so that it does not undo that.
+    let rewind = ["keydown BackSpace", "keyup BackSpace"].map(str::to_owned);
+    let own = [format!("keydown w keydown {key}"), format!("keyup w keyup {key}")];
+    for action in rewind.iter().chain(&own) {
+        xdotool(action)?;
         // The recording grows by two bytes or more a tick, so this is several frames on any machine.
         let length = file("run.replay").len();
         wait("more ticks", &mut game, |_| file("run.replay").len() > length + 200)?;

@@ -5,6 +5,7 @@ use windback_math::Transform;
 use windback_reflect::Reflect;
 use windback_scene::{Node, Transforms, Tree};
 
+use crate::Time;
 use crate::json::Json;
 
 const FORMAT: u32 = 1;
@@ -23,6 +24,7 @@ impl Report {
             Self { hash, fields: Vec::new(), nodes: Vec::new(), places: HashMap::new() };
         report.set("format", &FORMAT);
         report.set("tick", &ticks);
+        report.set("time", &worlds[0].singleton::<Time>().map_or(0, |time| time.steps));
         report.set("hash", &format!("{hash:016x}"));
         report.set("faults", &faults.to_vec());
         let mut keys = HashSet::new();

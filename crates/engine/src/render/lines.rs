@@ -46,10 +46,13 @@ impl Plugin for LinesPlugin {
 }
 
 fn install(world: &mut World) {
-    let mut lines = Lines::new();
-    lines.set_muted(true);
-    world.exempt::<Lines>();
-    world.insert_singleton(lines);
+    fn muted() -> Lines {
+        let mut lines = Lines::new();
+        lines.set_muted(true);
+        lines
+    }
+    world.exempt_scratch(muted);
+    world.insert_singleton(muted());
 }
 
 pub(super) fn unmute(world: &mut World) {

@@ -14,7 +14,6 @@ use super::uploads::{Upload, Uploader};
 use crate::content::Shape;
 use crate::ecs::{Added, ChangeTick, Changed, Entity, Or, With, Without, World};
 use crate::math::{Affine3A, Vec3};
-use crate::runtime::Time;
 use crate::scene::{Inactive, Simulation, Tree, WorldTransform};
 
 /// A world, and how its poses are drawn.
@@ -43,6 +42,7 @@ pub(super) fn track_removals(world: &mut World) {
     world.track_removals::<Shape>();
     world.track_removals::<Renderer>();
     world.track_removals::<Inactive>();
+    world.track_removals::<WorldTransform>();
     world.track_removals::<DirectionalLight>();
     world.track_removals::<PointLight>();
     world.track_removals::<SpotLight>();
@@ -71,10 +71,8 @@ pub(super) struct Mirror {
     waiting: BTreeSet<Entity>,
     /// The world's change tick at the last update.
     seen: ChangeTick,
-    /// The same for the last update before the latest step. What has moved since then may be
-    /// between two places, and so changes from frame to frame.
-    seen_before_step: ChangeTick,
-    steps: u64,
+    /// What had moved since this tick was then drawn between two places.
+    sliding_since: ChangeTick,
     restores: u64,
 }
 
@@ -101,11 +99,15 @@ impl Mirror {
             self.restores = world.restore_count();
         }
         let since = std::mem::replace(&mut self.seen, world.change_tick());
-        let moved_since = self.seen_before_step;
-        let steps = world.singleton::<Time>().map_or(0, |time| time.steps);
-        if std::mem::replace(&mut self.steps, steps) != steps {
-            self.seen_before_step = since;
-        }
+        let sliding_since = source.simulation.map_or(self.seen, Simulation::before_step);
+        let slid_since = std::mem::replace(&mut self.sliding_since, sliding_since);
+        let moved_since = since.min(slid_since).min(sliding_since);
+
+        let rewound: BTreeSet<_> = (world.rewound_since::<Shape>(since))
+            .chain(world.rewound_since::<Renderer>(since))
+            .chain(world.rewound_since::<Inactive>(since))
+            .collect();
+        rewound.into_iter().for_each(|entity| self.redraw(source, entity, scene, uploader));
 
         type Redrawn =
             Or<(Changed<Shape>, Changed<Renderer>, Added<Inactive>, Added<WorldTransform>)>;
@@ -120,12 +122,15 @@ impl Mirror {
         let moved = world
             .read_filtered::<(Entity, &WorldTransform), (Changed<WorldTransform>, With<Renderer>)>(
             );
-        moved.since(moved_since).for_each(|(entity, place)| {
+        let mut pose = |(entity, place): (Entity, &WorldTransform)| {
             if let Some(Some(drawn)) = self.drawn.get(entity.index() as usize) {
                 let pose = stretched(source.pose(place), drawn.stretch);
                 drawn.objects.iter().for_each(|&object| _ = scene.set_transform(object, pose));
             }
-        });
+        };
+        moved.since(moved_since).for_each(&mut pose);
+        let placed = world.read_filtered::<(Entity, &WorldTransform), With<Renderer>>();
+        world.rewound_since::<WorldTransform>(since).filter_map(|it| placed.get(it)).for_each(pose);
 
         self.update_lights::<DirectionalLight>(source, scene, since, moved_since);
         self.update_lights::<PointLight>(source, scene, since, moved_since);
@@ -190,7 +195,12 @@ impl Mirror {
         let lost = world.removed_since::<L>(since).chain(world.removed_since::<Inactive>(since));
         let changed = world.read_filtered::<Entity, (Or<(Changed<L>, Changed<WorldTransform>, Added<Inactive>)>, With<L>)>();
         let shining = world.read_filtered::<(&L, Option<&WorldTransform>), Without<Inactive>>();
-        for entity in lost.chain(changed.since(moved_since).iter()) {
+        let moved_back =
+            (!shining.is_empty()).then(|| world.rewound_since::<WorldTransform>(since));
+        let rewound = (world.rewound_since::<L>(since))
+            .chain(world.rewound_since::<Inactive>(since))
+            .chain(moved_back.into_iter().flatten().filter(|&entity| shining.contains(entity)));
+        for entity in lost.chain(rewound).chain(changed.since(moved_since).iter()) {
             let key = (entity, TypeId::of::<L>());
             let Some((light, place)) = shining.get(entity) else {
                 self.lights.remove(&key).map(|light| scene.remove_light(light));

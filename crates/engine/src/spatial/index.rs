@@ -67,7 +67,7 @@ impl Cache {
         world.track_removals::<Bounds>();
         world.track_removals::<Inactive>();
         world.track_removals::<WorldTransform>();
-        world.exempt::<Self>();
+        world.exempt_cache::<Self>();
         world.insert_singleton(Self::default());
     }
 
@@ -83,7 +83,7 @@ impl Cache {
         Some(state)
     }
 
-    /// Takes in removals before the world forgets them. No system may be running.
+    /// Takes in removals and rewinds before the world forgets them. No system may be running.
     pub(super) fn tend(world: &World) {
         if let Some(mut state) = Self::lock(world) {
             state.settled = world.change_tick().previous();
@@ -115,8 +115,16 @@ impl State {
         let since = std::mem::replace(&mut self.moves_seen, world.change_tick().previous());
         type Moved = (Changed<WorldTransform>, Bounded, Without<Inactive>);
         let moved = world.read_filtered::<(Entity, &WorldTransform, Option<&Bounds>), Moved>();
-        let mut moved = moved.since(since).iter().peekable();
-        let mut unplaced = Vec::new();
+        self.follow(world, moved.since(since).iter());
+        self.index.get_or_insert_default().clone()
+    }
+
+    fn follow<'a>(
+        &mut self,
+        world: &World,
+        moved: impl Iterator<Item = (Entity, &'a WorldTransform, Option<&'a Bounds>)>,
+    ) {
+        let (mut moved, mut unplaced) = (moved.peekable(), Vec::new());
         if moved.peek().is_some() {
             let index = Arc::make_mut(self.index.get_or_insert_default());
             for (entity, place, bounds) in moved {
@@ -128,7 +136,6 @@ impl State {
             }
         }
         unplaced.into_iter().for_each(|entity| self.remake(world, entity));
-        self.index.get_or_insert_default().clone()
     }
 
     fn take_in_removals(&mut self, world: &World) {
@@ -136,10 +143,17 @@ impl State {
         let lost = (world.removed_since::<Shape>(since))
             .chain(world.removed_since::<Bounds>(since))
             .chain(world.removed_since::<Inactive>(since))
-            .chain(world.removed_since::<WorldTransform>(since));
+            .chain(world.removed_since::<WorldTransform>(since))
+            .chain(world.rewound_since::<Shape>(since))
+            .chain(world.rewound_since::<Bounds>(since))
+            .chain(world.rewound_since::<Inactive>(since));
         if lost.map(|entity| self.remake(world, entity)).count() > 0 {
             self.meshes.retain(|_, mesh| mesh.as_ref().is_none_or(|it| Arc::strong_count(it) > 1));
         }
+        type Indexed = (Bounded, Without<Inactive>);
+        let solids = world.read_filtered::<(Entity, &WorldTransform, Option<&Bounds>), Indexed>();
+        let rewound = world.rewound_since::<WorldTransform>(since);
+        self.follow(world, rewound.filter_map(|entity| solids.get(entity)));
     }
 
     /// Adds, changes or removes an entity's solid to match its components.

@@ -21,7 +21,7 @@ pub use windback_spatial::*;
 use crate::ecs::World;
 use crate::math::Vec3;
 use crate::reflect::Reflect;
-use crate::runtime::{App, Game, InputFrame, Plugin};
+use crate::runtime::{App, Game, InputFrame, Plugin, stage};
 use crate::scene::{Context, Result, Simulation};
 
 /// A box, in a node's own space, by which spatial queries find it. It takes the place of any `Shape`.
@@ -59,6 +59,12 @@ pub struct SpatialPlugin;
 impl Plugin for SpatialPlugin {
     fn build(&mut self, app: &mut App) {
         app.component::<Bounds>().each_world(Cache::install);
+        // No plugin is shown the world in which a rewind repeats ticks.
+        app.system(stage::FIXED_UPDATE, |world: &mut World| {
+            if world.is_repeating() {
+                Cache::tend(world);
+            }
+        });
     }
 
     fn start(&mut self, game: &mut Game) -> Result {

@@ -32,7 +32,7 @@ fn cube(id: &str, x: f32, material: &str) -> String {
 }
 
 pub(crate) struct Shot {
-    image: Image,
+    pub(crate) image: Image,
     report: Value,
 }
 

@@ -43,7 +43,7 @@ fn a_ray_meets_the_true_form_of_shapes_models_and_bounds() {
 }
 
 /// Spawns, moves, reshapes, reparents, switches or destroys something.
-fn meddle(world: &mut World, rng: &mut Rng) {
+pub(crate) fn meddle(world: &mut World, rng: &mut Rng) {
     let nodes: Vec<_> = world.read_filtered::<Entity, With<Node>>().iter().collect();
     let place = Transform::from_translation(rng.point(Vec3::splat(-4.0), Vec3::splat(4.0)).round());
     let shape = [Shape::default(), Shape::Sphere { radius: 1.0 }][rng.below(2)].clone();
@@ -64,7 +64,7 @@ fn meddle(world: &mut World, rng: &mut Rng) {
     }
 }
 
-fn check_against_twin(world: &World, rng: &mut Rng) -> usize {
+pub(crate) fn check_against_twin(world: &World, rng: &mut Rng) -> usize {
     let parts = world.read_filtered::<(Entity, &WorldTransform, Option<&Shape>, Option<&Bounds>), Without<Inactive>>();
     let point = rng.point(Vec3::splat(-5.0), Vec3::splat(5.0));
     let mut expected = Vec::new();
