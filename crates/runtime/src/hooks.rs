@@ -25,6 +25,11 @@ pub trait GameContext: sealed::Context {
     /// How far the world has come.
     fn time(&self) -> Time;
 
+    /// In the simulation, the whole number of ticks nearest to a time in seconds, as a timer takes it.
+    fn ticks_in(&self, seconds: f32) -> u32 {
+        (seconds / self.dt()).round() as u32
+    }
+
     /// An action of the first player. An unknown name is idle, and is warned of once.
     fn action(&self, name: &str) -> Action {
         self.action_of(0, name)
@@ -87,7 +92,7 @@ impl GameContext for Context<'_> {
 
     #[inline]
     fn time(&self) -> Time {
-        self.world().singleton().copied().unwrap_or_default()
+        self.singleton().copied().unwrap_or_default()
     }
 
     fn action_of(&self, player: usize, name: &str) -> Action {

@@ -89,7 +89,10 @@ fn no_frame_waits_for_what_code_names_and_a_replay_meets_it_in_the_same_tick() {
     let recording = folder.path().join("run.replay").display().to_string();
     let resources = r#""rock": File(path: "rock.obj")"#;
     disk.scene("a.scene.ron", &stage(resources, r#"(id: "quarry", aspects: {"Quarry": ()})"#))
-        .write("rock.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
+        .write(
+            "rock.obj",
+            "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n",
+        )
         .write("late.png", png([0, 255, 0]));
     let app = || {
         let mut app = disk.app();
@@ -125,7 +128,11 @@ fn no_frame_waits_for_what_code_names_and_a_replay_meets_it_in_the_same_tick() {
 #[test]
 fn a_model_that_startup_names_is_solid_from_the_first_tick() {
     fn lay_ground(world: &mut World) {
-        world.spawn((Transform::IDENTITY, Shape::Mesh { source: "ground".into() }, Collider::default()));
+        world.spawn((
+            Transform::IDENTITY,
+            Shape::Mesh { source: "ground".into() },
+            Collider::default(),
+        ));
     }
     let disk = Disk::default();
     disk.scene("a.scene.ron", &format!("nodes: [{BALL}]")).write("ground.obj", ground(0.0));
@@ -162,7 +169,11 @@ fn a_reloaded_model_reaches_colliders_and_spatial_queries() {
     check(&mut game, "ground.obj", -1.0);
     disk.write("ground.obj", "v 0 0 0\nf 1 2 3");
     check(&mut game, "ground.obj", -1.0);
-    assert!(matches!(game.faults(), [only] if only.contains("ground.obj:2")), "{:?}", game.faults());
+    assert!(
+        matches!(game.faults(), [only] if only.contains("ground.obj:2")),
+        "{:?}",
+        game.faults()
+    );
     disk.scene("a.scene.ron", &ball_on("other.obj"));
     check(&mut game, "a.scene.ron", -2.0);
 }
@@ -196,7 +207,8 @@ fn the_picture_follows_a_model_its_materials_and_textures() {
         "tiled": Material(color: "#000", specular: 0, emissive: "#fff", emissive_texture: "tile")"##;
     let nodes = r#"(id: "wall", components: {"Shape": Mesh(source: "wall"), "Renderer": ()}),
         (id: "cube", components: {"Transform": (translation: (3, 0, 0)), "Shape": Box(), "Renderer": (material: "tiled")})"#;
-    let glowing = |texture: &str| format!("newmtl paint\nKd 0 0 0\nKs 0 0 0\nKe 1 1 1\nmap_Ke {texture}\n");
+    let glowing =
+        |texture: &str| format!("newmtl paint\nKd 0 0 0\nKs 0 0 0\nKe 1 1 1\nmap_Ke {texture}\n");
     disk.scene("a.scene.ron", &stage(resources, nodes))
         .write("wall.obj", wall(1.0))
         .write("wall.mtl", glowing("first.png"))
@@ -225,9 +237,13 @@ fn the_picture_follows_a_model_its_materials_and_textures() {
 #[test]
 fn the_world_that_is_shown_is_drawn_with_its_own_meaning_of_a_name() {
     let cube = |x: f32| {
-        format!(r#"(id: "cube", components: {{"Transform": (translation: ({x}, 0, 0)), "Shape": Box(), "Renderer": (material: "own")}})"#)
+        format!(
+            r#"(id: "cube", components: {{"Transform": (translation: ({x}, 0, 0)), "Shape": Box(), "Renderer": (material: "own")}})"#
+        )
     };
-    let own = |color: &str| format!(r##""own": Material(color: "#000", specular: 0, emissive: "{color}")"##);
+    let own = |color: &str| {
+        format!(r##""own": Material(color: "#000", specular: 0, emissive: "{color}")"##)
+    };
     let disk = Disk::default();
     disk.scene("a.scene.ron", &stage(&own("#f00"), &cube(-2.0)));
     disk.scene("b.scene.ron", &stage(&own("#0f0"), &cube(2.0)));

@@ -9,7 +9,7 @@ mod loading;
 mod motion;
 mod pictures;
 mod prefabs;
-mod saves;
 mod rewind;
+mod saves;
 mod spatial;
 mod testing;

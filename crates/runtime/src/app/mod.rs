@@ -204,6 +204,12 @@ impl App {
         self.change(move |parts| parts.loader.resources.describe(&name, description))
     }
 
+    /// Loads a prefab with every scene, so that code can spawn it though no file names it.
+    pub fn prefab(&mut self, path: &str) -> &mut Self {
+        let path = path.to_owned();
+        self.change(move |parts| _ = parts.types.prefab(&path))
+    }
+
     /// Starts the game with this scene file.
     pub fn scene(&mut self, path: &str) -> &mut Self {
         let path = path.to_owned();
