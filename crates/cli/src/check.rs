@@ -1,5 +1,6 @@
 use windback::input::{InputMap, Rebinds};
 use windback::prelude::*;
+use windback::runtime::Preferences;
 use windback::scene::Schema;
 
 use crate::file::{self, Kind};
@@ -14,6 +15,7 @@ fn check_one(file: &str, schema: Option<Schema>) -> Result {
         Kind::Scene => check_scene(file, schema)?,
         Kind::InputMap => _ = InputMap::from_bytes(file, &file::read(file)?)?,
         Kind::Rebinds => Rebinds::default().load(file, &file::read(file)?)?,
+        Kind::Settings => _ = Preferences::from_bytes(file, &file::read(file)?)?,
         Kind::Model => Model::load(&file::source(), file)?
             .warnings
             .iter()

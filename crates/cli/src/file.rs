@@ -11,6 +11,7 @@ pub(crate) enum Kind {
     Scene,
     InputMap,
     Rebinds,
+    Settings,
     Model,
     Image,
 }
@@ -47,6 +48,7 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
     let stem = name.strip_suffix(".ron").or(name.strip_suffix(".json"));
     match stem.and_then(|stem| stem.rsplit(['.', '/', '\\']).next()) {
         Some("scene") => Ok(Kind::Scene),
+        Some("settings") => Ok(Kind::Settings),
         Some(ending) => {
             let document = Document::parse(file, &read(file)?)?;
             let root = document.root();
@@ -55,6 +57,7 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
             let kind = fields.into_iter().find_map(|field| match &*field.name {
                 "actions" | "contexts" | "players" => Some(Kind::InputMap),
                 "rebinds" => Some(Kind::Rebinds),
+                "window" | "tick_rate" | "backend" => Some(Kind::Settings),
                 _ => None,
             });
             Ok(kind.unwrap_or(if ending == "input" { Kind::InputMap } else { Kind::Scene }))

@@ -30,7 +30,8 @@ pub(crate) fn fmt(types: &Types, files: &[String], only_check: bool) -> Result {
 pub(crate) fn export(types: &Types, file: &str, output: Option<&str>) -> Result {
     let beside = Path::new(file).with_extension("json");
     let output = output.map_or(&*beside, Path::new);
-    let format = if output == "-" { Format::Json } else { format_of(&output.to_string_lossy()) };
+    let is_ron = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron"));
+    let format = if is_ron { Format::Ron } else { Format::Json };
     let (_, text) = rewritten(types, file, format)?;
     if output == "-" {
         return Ok(std::io::stdout().write_all(text.as_bytes())?);

@@ -28,7 +28,7 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         flags: Vec<String>,
     },
-    /// Report every error in scenes, input maps, settings, models and images
+    /// Report errors in scenes, input maps, settings, models and images
     Check {
         /// The files
         #[arg(required = true)]

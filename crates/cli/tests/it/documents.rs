@@ -102,6 +102,7 @@ fn fmt_and_export_leave_a_scene_running_as_it_did() {
     assert_eq!(project.read("game/a.scene.ron"), SCENE);
     for line in [
         "export game/a.scene.ron",
+        "export game/a.scene.ron game/dump.txt",
         "fmt game/a.scene.ron",
         "fmt --check game/a.scene.ron game/a.scene.json",
     ] {
@@ -111,6 +112,7 @@ fn fmt_and_export_leave_a_scene_running_as_it_did() {
     assert!(
         project.read("game/a.scene.ron").contains("\"Transform\": (translation: (3, 0.5, 0)),")
     );
+    assert_eq!(project.read("game/dump.txt"), project.read("game/a.scene.json"));
     assert_eq!(project.json("export game/a.scene.ron -")["nodes"][3]["id"], "ball");
     assert_eq!((report("ron"), report("json")), (before.clone(), before));
 }
@@ -217,6 +219,8 @@ fn check_takes_settings_and_input_however_they_were_saved() {
             "(format: 1,\n contexts: {\"menü\": (actions: {\"go\": Space,})})",
             "Space",
         ),
+        ("player.settings.ron", "(format: 1,\n tick_rate: 30.0,)", "tick_rate"),
+        ("low.ron", "(format: 1,\n window: (title: \"Café\", vsync: false,))", "vsync"),
         ("mine.ron", "(format: 1,\n rebinds: {},)", "format"),
     ] {
         let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
