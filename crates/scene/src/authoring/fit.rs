@@ -1,11 +1,12 @@
 //! Lines a written value up with the value that it reads as.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 
 use windback_math::Quat;
 use windback_reflect::{Form, Kind, Reflect, Style, Value, Variant, View, ViewMut, equal};
 
 use super::text::Keys;
+use crate::Prefab;
 
 /// What some text reads as, and what it is read over.
 #[derive(Clone, Copy)]
@@ -18,6 +19,11 @@ pub(super) struct Typed<'t> {
 }
 
 impl Typed<'_> {
+    pub(super) fn holds_path(self) -> bool {
+        let kind = self.actual.info().kind;
+        self.is_path || matches!(kind, Kind::Resource(target) if target() == type_name::<Prefab>())
+    }
+
     pub(super) fn is_default(self) -> bool {
         self.base.is_some_and(|base| equal(self.actual, base))
     }

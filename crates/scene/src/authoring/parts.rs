@@ -1,15 +1,16 @@
 //! Finds the types of the values in a scene file, and reads them one at a time.
 
+use std::any::type_name;
 use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use windback_ids::Entity;
+use windback_ids::{Entity, Ref};
 use windback_reflect::{Document, Entry, Error, Links, Reader, Reflect, Value};
 
 use super::fit::Typed;
 use crate::document::check_format;
-use crate::{Registered, Role, Types};
+use crate::{Prefab, Registered, Role, Types};
 
 /// In the order of the saved form.
 pub(super) const SCENE_FIELDS: &[&str] =
@@ -63,6 +64,11 @@ pub(super) fn owner(id: &str) -> &str {
     id.split_once('/').map_or(id, |(owner, _)| owner)
 }
 
+/// The key of an override, less the `+` or `-` that adds or removes.
+pub(super) fn unsigned(key: &str) -> &str {
+    key.trim_start_matches(['+', '-'])
+}
+
 pub(super) fn is_instance(node: Value<'_>) -> bool {
     field(node, "instance").is_some_and(|path| !path.is_none())
 }
@@ -112,7 +118,7 @@ impl Seat {
             Self::Resource => find(Role::Resource, name),
             Self::Override if matches!(name, "active" | "name") => None,
             Self::Override => {
-                let name = name.trim_start_matches(['+', '-']);
+                let name = unsigned(name);
                 find(Role::Component, name).or_else(|| find(Role::Aspect, name))
             }
         }
@@ -205,6 +211,16 @@ impl Names {
 impl Links for Names {
     fn node(&mut self, id: &str) -> Result<Entity, String> {
         Ok(self.handle(id))
+    }
+
+    fn resource(
+        &mut self,
+        name: &str,
+        target: &'static str,
+        _: Value<'_>,
+    ) -> Result<Ref<()>, String> {
+        let is_path = target == type_name::<Prefab>();
+        Ok(if is_path { Ref::new(name.replace('\\', "/")) } else { Ref::new(name) })
     }
 
     fn node_name(&self, node: Entity) -> String {

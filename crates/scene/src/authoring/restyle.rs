@@ -107,7 +107,7 @@ impl Restyler<'_> {
             Shape::Parts(Keys::Map, _) if typed.base.is_none() && value.form() != Form::Map => {
                 self.opaque(value, indent)
             }
-            Shape::Leaf if typed.is_path && value.source().contains('\\') => {
+            Shape::Leaf if typed.holds_path() && value.source().contains('\\') => {
                 value.path().map_or_else(|_| style.atom(value), |path| style.quote(&path))
             }
             Shape::Leaf => style.atom(value),

@@ -143,7 +143,12 @@ fn an_edit_changes_only_its_own_lines_and_leaves_the_saved_form() {
 
 #[test]
 fn a_refused_edit_says_why_and_changes_nothing() {
-    let cases: [(Edit, &str); 9] = [
+    let cases: [(Edit, &str); 11] = [
+        (
+            |it| it.add(Override("lamp", "bulb", "-Lump")),
+            r#"the override of Body on "lamp/bulb" is in the way; remove it first"#,
+        ),
+        (|it| it.set_text(Override("lamp", "bulb", "+Body"), "", "()"), "the override of Body"),
         (
             |it| it.set(BALL, "mas", &1.0_f32),
             r#""mas" is not a field of Body; did you mean "mass"?"#,

@@ -207,3 +207,18 @@ fn a_world_that_code_built_is_saved_and_loads_again() {
     world.get_mut::<Body>(ball).unwrap().mass = f32::NAN;
     assert_eq!(error(&world, &[ball]), "the Body of \"ball\": expected a number, found NaN");
 }
+
+#[test]
+fn the_path_of_a_prefab_in_a_field_gets_forward_slashes() {
+    #[derive(Reflect, Clone, Default)]
+    struct Gun {
+        bullet: windback_ids::Ref<windback_scene::Prefab>,
+    }
+    let (mut own, mut described) = (Types::new(), Types::new());
+    described.schema(&Schema::of(own.component::<Gun>()));
+    let text = br#"(format: 1, nodes: [(id: "a", components: {"Gun": (bullet: "b\\c.ron")})])"#;
+    for types in [own, described] {
+        let new = format_scene(&types, "a", text, Format::Ron).unwrap().text;
+        assert!(new.contains(r#"(bullet: "b/c.ron")"#), "{new}");
+    }
+}

@@ -268,3 +268,56 @@ fn a_clean_merge_of_random_edits_always_loads() {
     }
     assert!((100..200).contains(&clean), "{clean}");
 }
+
+const OVERRIDE: &str = "\"Body\": (mass: 1),";
+
+#[test]
+fn overrides_that_remove_and_change_one_type_are_a_conflict() {
+    let bare = changed(LEVEL, &[(OVERRIDE, "\"active\": true,")]);
+    for (base, old) in [(LEVEL, OVERRIDE), (&*bare, "\"active\": true,")] {
+        let [ours, theirs] =
+            ["\"-Body\": (),", "\"Body\": (mass: 7),"].map(|new| changed(base, &[(old, new)]));
+        let merged = merge(base, &ours, &theirs);
+        assert_eq!(
+            merged.conflicts.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            [
+                r#"node "lamp", overrides.bulb.Body: ours has "-Body": (), theirs has "Body": (mass: 7)"#
+            ]
+        );
+        assert_eq!((merged.ours, merged.theirs), (ours, theirs));
+    }
+    let [ours, respelt] =
+        ["\"-Body\": (),", "\"Body\": (mass: 1.0),"].map(|new| changed(LEVEL, &[(OVERRIDE, new)]));
+    let merged = merge(LEVEL, &ours, &respelt);
+    assert_eq!((merged.conflicts, merged.ours), (vec![], ours));
+}
+
+#[test]
+fn a_use_of_what_is_removed_is_a_conflict_though_prefabs_and_types_are_unknown() {
+    let base = r#"(format: 1, nodes: [
+        (id: "gun", aspects: {"Gun": ()}),
+        (id: "man", components: {"Body": ()}, aspects: {"Guard": ()}),
+        (id: "lamp", instance: "lamp.scene.ron", overrides: {"bulb": {"active": true}}),
+    ], connections: [])"#;
+    let wire = |to| format!(r#"[(from: "gun", signal: "shot", to: {to:?}, handler: "Gun.fire")]"#);
+    let bulb = r#"{"active": true}"#;
+    let alarm = r#"[(from: "lamp", signal: "alarm", to: "man", handler: "Guard.wake")]"#;
+    for (removal, usage, owner, cause) in [
+        ((r#""Guard": ()"#, ""), ("[]", alarm), "connection", r#""man" has no Guard"#),
+        ((r#""Gun": ()"#, ""), ("[]", &*wire("gun")), "connection", r#""gun" has no Gun"#),
+        ((bulb, r#"{"-Gun": ()}"#), ("[]", &wire("lamp/bulb")), "connection", "has no Gun"),
+        ((bulb, "None"), ("[]", &wire("lamp/bulb")), "connection", r#"removes "lamp/bulb""#),
+        (
+            (bulb, "None"),
+            ("    ],", "        (id: \"moth\", parent: \"lamp/bulb/wire\"),\n    ],"),
+            r#"node "moth""#,
+            r#"an override removes "lamp/bulb/wire""#,
+        ),
+    ] {
+        let (ours, theirs) = (changed(base, &[removal]), changed(base, &[usage]));
+        let merged = merge(base, &ours, &theirs);
+        let [conflict] = &*merged.conflicts else { panic!("{cause}: {:?}", merged.conflicts) };
+        assert!(conflict.owner.starts_with(owner) && conflict.cause.ends_with(cause), "{conflict}");
+        assert_eq!((merged.ours, merged.theirs), (ours, theirs));
+    }
+}

@@ -164,7 +164,7 @@ impl SceneDocument {
     pub fn add(&mut self, part: ScenePart<'_>) -> Result<Undo, EditError> {
         self.change(part, |this, site, draft| match site.is_written {
             true => Err(EditError::Exists(format!("{part} is already in the file"))),
-            false => this.write_default(site, draft),
+            false => this.check_room(site, draft).and_then(|()| this.write_default(site, draft)),
         })
     }
 
@@ -204,6 +204,7 @@ impl SceneDocument {
     ) -> Result<Undo, EditError> {
         let value = draft::parse(ron)?;
         self.change(part, |document, site, draft| {
+            document.check_room(site, draft)?;
             if !site.is_written && !field.is_empty() {
                 document.write_default(site, draft)?;
             }
@@ -241,6 +242,24 @@ impl SceneDocument {
     ) -> Result<Undo, EditError> {
         let site = self.site(part)?;
         self.edit(|this| this.redraft(site.node, |this, draft| change(this, &site, draft)))
+    }
+
+    /// An override may change a type, add it or remove it, but only one of those.
+    fn check_room(&self, site: &Site<'_>, draft: &Draft) -> Result<(), EditError> {
+        let (ScenePart::Override(node, target, name), false) = (site.part, site.is_written) else {
+            return Ok(());
+        };
+        let meaning = |key: &str| site.seat.find(&self.types, key).map(std::ptr::from_ref);
+        let is_rival = |key: &str| {
+            parts::unsigned(key) == parts::unsigned(name)
+                || meaning(key).is_some_and(|it| Some(it) == meaning(name))
+        };
+        let document = draft.document();
+        let mut others = parts::entries(descend(&document, &site.keys()[..2]));
+        others.find(|it| is_rival(&it.name)).map_or(Ok(()), |rival| {
+            let rival = ScenePart::Override(node, target, &rival.name);
+            Err(EditError::Exists(format!("{rival} is in the way; remove it first")))
+        })
     }
 
     fn write_default(&self, site: &Site<'_>, draft: &mut Draft) -> Result<(), EditError> {

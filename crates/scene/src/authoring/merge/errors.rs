@@ -7,11 +7,15 @@ use std::sync::Arc;
 use windback_reflect::Document;
 
 use super::knots::Member;
+use super::loose_ends;
 use crate::authoring::survey::Section;
 use crate::{Scene, Types, Unread};
 
-/// Each with what it is in. Prefabs are not read, as git does not hand them over.
-fn errors(types: &Arc<Types>, document: &Document) -> Vec<(Member, String)> {
+/// What an error is in, its cause, and any other member that has a part in it.
+type Found = (Member, String, Option<Member>);
+
+/// Prefabs are not read, as git does not hand them over.
+fn errors(types: &Arc<Types>, document: &Document) -> Vec<Found> {
     let mut unread = |_: &str| Err(Unread::Missing(String::new()));
     let errors = Scene::salvage(types, document.clone(), "", &mut unread).1;
     let of = |section: Section| {
@@ -26,9 +30,14 @@ fn errors(types: &Arc<Types>, document: &Document) -> Vec<(Member, String)> {
     let place = |error: &windback_reflect::Error| {
         let at = error.location().span.start;
         let (_, member) = members.get(members.partition_point(|(span, _)| span.end <= at))?;
-        Some((member.clone(), error.cause().to_owned()))
+        Some((member.clone(), error.cause().to_owned(), None))
     };
-    errors.iter().filter_map(place).collect()
+    let loose = loose_ends::find(types, document.root());
+    let mut found: Vec<_> = errors.iter().filter_map(place).collect();
+    let told: HashSet<_> = loose.iter().map(|it| (&it.0, &it.1)).collect();
+    found.retain(|it| !told.contains(&(&it.0, &it.1)));
+    found.extend(loose.into_iter().map(|it| (it.0, it.1, Some(it.2))));
+    found
 }
 
 /// A cause without its suggestions and line numbers, which other changes may alter.
@@ -36,18 +45,14 @@ fn gist(cause: &str) -> String {
     cause.split(';').next().unwrap_or(cause).replace(char::is_numeric, "")
 }
 
-pub(super) fn new_errors(
-    types: &Arc<Types>,
-    merged: &str,
-    sides: &[Document],
-) -> Vec<(Member, String)> {
+pub(super) fn new_errors(types: &Arc<Types>, merged: &str, sides: &[Document]) -> Vec<Found> {
     let mut found =
         Document::parse("", merged.as_bytes()).map(|it| errors(types, &it)).unwrap_or_default();
     for side in sides {
         if !found.is_empty() {
             let old: HashSet<_> =
-                errors(types, side).into_iter().map(|(at, cause)| (at, gist(&cause))).collect();
-            found.retain(|(at, cause)| !old.contains(&(at.clone(), gist(cause))));
+                errors(types, side).into_iter().map(|(at, cause, _)| (at, gist(&cause))).collect();
+            found.retain(|(at, cause, _)| !old.contains(&(at.clone(), gist(cause))));
         }
     }
     found

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::values::{Level, Merger, Place, Versions, conflict};
+use super::values::{Level, Merger, Place, Versions, brief, conflict};
 use super::{BASE, OURS, THEIRS, changed, order, remarks};
 use crate::authoring::parts::{self, NODE_FIELDS, SCENE_FIELDS};
 use crate::authoring::survey::Section;
@@ -45,10 +45,15 @@ impl<'m> Merger<'m> {
             .flatten()
             .find_map(|group| group.items.first())
             .map(|first| &first.lead);
+        let disputed = self.disputed_types(place, &rows);
         for row in sequence.into_iter().map(|row| &rows[row]) {
-            let before = self.conflicts.len();
-            let value = self.value(&place.enter(&row.name), row.items.map(|item| item?.written));
-            let is_settled = self.conflicts.len() == before;
+            let (before, versions) = (self.conflicts.len(), row.items.map(|item| item?.written));
+            let is_disputed = disputed.contains(&parts::unsigned(&row.name));
+            let value = match is_disputed {
+                true => versions[self.favour].map(|value| value.source().to_owned()),
+                false => self.value(&place.enter(&row.name), versions),
+            };
+            let is_settled = !is_disputed && self.conflicts.len() == before;
             let (item, lost) = remarks::item(row.items, value, is_settled, &claimed);
             strays.extend(lost);
             let Some(mut item) = item else { continue };
@@ -77,6 +82,35 @@ impl<'m> Merger<'m> {
             versions[OURS].and(versions[THEIRS])?;
         }
         Some(merged.print(&self.style))
+    }
+
+    /// Reports the types that the sides override in different ways, as `"-Light"` and `"Light"` do.
+    fn disputed_types<'r>(&mut self, place: &Place, rows: &'r [Row<'_, 'm>]) -> Vec<&'r str> {
+        let mut disputed = Vec::new();
+        let signed = rows.iter().filter(|row| row.name.starts_with(['+', '-']));
+        for row in signed.filter(|_| place.level == Level::Parts) {
+            let name = parts::unsigned(&row.name);
+            let versions = [BASE, OURS, THEIRS].map(|side| {
+                let mut alike = rows.iter().filter(|row| parts::unsigned(&row.name) == name);
+                alike.find_map(|row| Some((&row.name, row.items[side]?.written?)))
+            });
+            let [base, Some(ours), Some(theirs)] = versions else { continue };
+            let is_kept = |side: usize, (key, value)| {
+                base.is_some_and(|it| {
+                    it.0 == key && self.same((BASE, Some(it.1)), (side, Some(value)))
+                })
+            };
+            let is_settled = ours.0 == theirs.0 || is_kept(OURS, ours) || is_kept(THEIRS, theirs);
+            if !is_settled && !disputed.contains(&name) {
+                let [ours, theirs] = [ours, theirs]
+                    .map(|(key, value)| format!("{key:?}: {}", brief(value.source())));
+                let cause = format!("ours has {ours}, theirs has {theirs}");
+                let field = place.enter(name).field;
+                self.conflicts.push(conflict(place.member.as_ref(), &field, cause));
+                disputed.push(name);
+            }
+        }
+        disputed
     }
 
     /// Matches the items of the three groups, and gives each group's order of rows.

@@ -3,6 +3,7 @@
 mod errors;
 mod groups;
 mod knots;
+mod loose_ends;
 mod order;
 mod remarks;
 mod values;
@@ -91,10 +92,10 @@ pub fn merge_scenes(
     let (text, mut conflicts, spared) = Merger::run(types, &sides, &knots, OURS);
     conflicts.extend(knots.find(types, sides.each_ref().map(Document::root), spared));
     if conflicts.is_empty() {
-        for (member, cause) in errors::new_errors(types, &text, &sides[OURS..]) {
+        for (member, cause, other) in errors::new_errors(types, &text, &sides[OURS..]) {
             let cause = format!("the two sides' changes together make an error: {cause}");
             conflicts.push(values::conflict(Some(&member), "", cause));
-            knots.needed.insert(member);
+            knots.needed.extend(other.into_iter().chain([member]));
         }
     }
     if conflicts.is_empty() {

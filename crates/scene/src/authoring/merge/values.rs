@@ -31,7 +31,7 @@ pub(super) enum Level {
 pub(super) struct Place {
     pub(super) level: Level,
     pub(super) member: Option<Member>,
-    field: String,
+    pub(super) field: String,
 }
 
 impl Place {
@@ -198,7 +198,7 @@ impl<'m> Merger<'m> {
     }
 
     /// Whether two values mean the same, however they are spelt.
-    fn same(
+    pub(super) fn same(
         &self,
         (left, a): (usize, Option<Value<'m>>),
         (right, b): (usize, Option<Value<'m>>),
@@ -272,7 +272,7 @@ fn divisible(level: Level, [base, ours, theirs]: Versions<'_>) -> Option<Version
     fits.then_some([base, ours, theirs])
 }
 
-fn brief(source: &str) -> String {
+pub(super) fn brief(source: &str) -> String {
     const LONGEST: usize = 60;
     let line = source.split_whitespace().collect::<Vec<_>>().join(" ");
     line.char_indices()
