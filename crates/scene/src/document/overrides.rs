@@ -35,14 +35,16 @@ impl Parser<'_> {
                 self.change(node, &change, given);
             }
         }
-        let (_, given) = changed.entry(index).or_insert((instance.path, Vec::new()));
+        // These lie over any overrides of the root, which may be from before it became the root.
+        let mut own = Vec::new();
         for (map, role) in maps {
             for entry in self.entries(map) {
-                if let Some(registered) = self.find_once(role, &entry.name, entry.key, given) {
+                if let Some(registered) = self.find_once(role, &entry.name, entry.key, &mut own) {
                     self.patch(index, registered, entry.value);
                 }
             }
         }
+        changed.entry(index).or_insert((instance.path, Vec::new())).1.splice(..0, own);
 
         let Some(prefab) = &instance.prefab else { return };
         self.connect_instance(prefab, &instance.places);

@@ -116,14 +116,9 @@ impl Parser<'_> {
             }
             let complete = self.errors.len() == before;
             for rule in types.rules.iter().filter(|_| complete) {
-                self.errors.extend(rule(&*part.value, siblings).err().map(|cause| match key {
-                    Some(key) => key.error(cause),
-                    None => {
-                        elsewhere.error(format_args!(
-                            "{} of {:?}: {cause}",
-                            registered.info.name, node.id
-                        ))
-                    }
+                self.errors.extend(rule(&*part.value, siblings).err().map(|cause| {
+                    let (name, id) = (registered.info.name, &node.id);
+                    key.unwrap_or(elsewhere).error(format_args!("{name} of {id:?}: {cause}"))
                 }));
             }
         }

@@ -314,3 +314,15 @@ fn expansion_past_a_limit_is_refused_before_anything_is_expanded() {
     assert_eq!(start(&tower(Scene::MAX_NESTING, 1, "").unwrap()).len(), Scene::MAX_NESTING);
     assert!(tower(Scene::MAX_NESTING + 1, 1, "").unwrap_err().ends_with("limit of 32 deep"));
 }
+
+#[test]
+fn an_instances_own_parts_lie_over_an_override_of_its_root() {
+    let scene = town(
+        r#"nodes: [(id: "lamp", instance: "parts/lamp.scene.ron",
+            components: {"Transform": (translation: (x: 4))},
+            overrides: {"post": {"Transform": (translation: (x: 9, z: 5))}})]"#,
+    );
+    let world = start(&scene.unwrap());
+    let [lamp] = ids(&world, ["lamp"]);
+    assert_eq!(world.get::<Transform>(lamp).unwrap().translation, Vec3::new(4.0, 1.0, 5.0));
+}

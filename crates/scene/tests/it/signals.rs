@@ -117,7 +117,7 @@ fn a_timer_that_could_not_fire_as_written_is_refused() {
     )]);
     let expected = [
         "a:3:50: ticks must be at least 1, not 0",
-        "a:4:44: a timer counts ticks, and a presentation node has none",
+        r#"a:4:44: Timers of "c": a timer counts ticks, and a presentation node has none"#,
         r#"a:6:21: "nono" is not a signal of "a"; did you mean "noon"?"#,
         r#"a:7:47: the handler "hear" takes u32, but "a timer" carries ()"#,
     ];
