@@ -23,7 +23,7 @@ pub use crate::render::{
     SpotLight,
 };
 pub use crate::resources::{File, Ref, Resources};
-pub use crate::runtime::{App, Flow, Game, GameContext, Keep, Plugin, Rewind, Time, stage};
+pub use crate::runtime::{App, Flow, Game, GameContext, Keep, Plugin, Rewind, Saves, Time, stage};
 pub use crate::scene::{
     Aspect, Aspects, Context, Error, Inactive, Instance, Interface, Node, Prefab, Result,
     Simulation, Timer, Timers, Transforms, Tree, WorldTransform,

@@ -7,7 +7,7 @@ pub use windback_window::*;
 
 use crate::input::Actions;
 use crate::math::Vec2;
-use crate::runtime::{App, Flags, Game, Plugin, Settings};
+use crate::runtime::{App, Flags, Game, Plugin, Preferences, Settings, WindowPreferences};
 use crate::{scene, size};
 
 const QUIT: &str = "window.quit";
@@ -44,6 +44,7 @@ impl Plugin for WindowPlugin {
     }
 
     fn configure(&mut self, flags: &Flags, settings: &mut Settings) -> scene::Result {
+        self.desc = preferred(self.desc.clone(), &settings.preferences.window);
         if let Some(size) = size::given(flags)? {
             self.desc = self.desc.clone().physical_size(size.x, size.y);
         }
@@ -60,6 +61,36 @@ impl Plugin for WindowPlugin {
     fn start(&mut self, game: &mut Game) -> scene::Result {
         game.presentation_mut().insert_singleton(self.desc.clone());
         Ok(())
+    }
+}
+
+fn preferred(mut desc: WindowDesc, wanted: &WindowPreferences) -> WindowDesc {
+    if let Some(title) = &wanted.title {
+        desc = desc.title(title);
+    }
+    if let Some(size) = wanted.size {
+        desc = desc.size(size.x, size.y);
+    }
+    if let Some(fullscreen) = wanted.fullscreen {
+        desc = desc.fullscreen(fullscreen);
+    }
+    if let Some(resizable) = wanted.resizable {
+        desc = desc.resizable(resizable);
+    }
+    desc
+}
+
+/// Applies only what has changed, so that a window which the player has resized stays so.
+fn change(window: &Window, was: &WindowPreferences, wanted: &WindowPreferences) {
+    if let Some(title) = wanted.title.as_ref().filter(|_| wanted.title != was.title) {
+        window.set_title(title);
+    }
+    if let Some(fullscreen) = wanted.fullscreen.filter(|_| wanted.fullscreen != was.fullscreen) {
+        window.set_fullscreen(fullscreen);
+    }
+    if let Some(size) = wanted.size.filter(|_| wanted.size != was.size) {
+        let size = (size.as_vec2() * window.scale()).round().as_uvec2();
+        window.request_size(size.x, size.y);
     }
 }
 
@@ -83,6 +114,7 @@ struct Loop {
     arrivals: Arrivals,
     /// What the game last asked for.
     cursor_captured: bool,
+    preferences: WindowPreferences,
     #[cfg(feature = "gamepad")]
     gamepads: Option<Gamepads>,
 }
@@ -90,6 +122,7 @@ struct Loop {
 impl Loop {
     fn new(game: Game) -> Self {
         Self {
+            preferences: game.settings().preferences.window.clone(),
             game: Some(game),
             last_frame: None,
             arrivals: Arrivals::default(),
@@ -162,6 +195,11 @@ impl Handler for Loop {
         let captured = game.controls().is_cursor_captured();
         if std::mem::replace(&mut self.cursor_captured, captured) != captured {
             window.set_cursor_captured(captured);
+        }
+        if let Some(Preferences { window: wanted, .. }) = game.presentation().singleton()
+            && *wanted != self.preferences
+        {
+            change(window, &std::mem::replace(&mut self.preferences, wanted.clone()), wanted);
         }
         let quit = game
             .presentation()

@@ -7,7 +7,7 @@ use winit::window::{Fullscreen, WindowAttributes};
 const MAX_SIDE: u32 = i16::MAX as u32;
 
 /// Describes the window to open.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WindowDesc {
     title: String,
     size: (u32, u32),

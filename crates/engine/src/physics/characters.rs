@@ -53,7 +53,7 @@ impl Physics {
     }
 }
 
-pub(super) const NEEDS: &str = "a Character needs a Collider and a kinematic Body beside it";
+const NEEDS: &str = "a Character needs a Collider and a kinematic Body beside it";
 
 pub(super) fn is_walking(world: &World, entity: Entity, body: &Body) -> bool {
     body.kind == BodyKind::Kinematic && world.has::<Character>(entity)

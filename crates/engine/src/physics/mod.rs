@@ -176,6 +176,11 @@ impl Plugin for PhysicsPlugin {
                     .signal(SENSOR_ENTERED)
                     .signal(SENSOR_LEFT)
                     .signal(JOINT_BROKEN)
+                    .requires::<Collider, content::Shape>()
+                    .requires::<Hull, Collider>()
+                    .requires::<Character, Body>()
+                    .requires::<Character, Collider>()
+                    .requires::<Joins, Joint>()
                     .rule(check_character)
                     .rule(|source: &PointGravity, siblings| {
                         check_simulated(siblings)
@@ -185,12 +190,6 @@ impl Plugin for PhysicsPlugin {
                     .rule(|joint: &Joint, siblings| {
                         check_simulated(siblings)
                             .and(joint.validate().map_err(|error| error.to_string()))
-                    })
-                    .rule(|_: &Joins, siblings| {
-                        siblings
-                            .get::<Joint>()
-                            .map(drop)
-                            .ok_or_else(|| "Joins needs a Joint beside it".into())
                     })
                     .rule(check_body)
                     .rule(|settings: &PhysicsSettings, _| {
@@ -225,10 +224,10 @@ fn check_body(body: &Body, siblings: Siblings<'_>) -> Result<(), String> {
 }
 
 fn check_character(character: &Character, siblings: Siblings<'_>) -> Result<(), String> {
-    siblings.get::<Body>().and(siblings.get::<Collider>()).ok_or(characters::NEEDS)?;
     let scale = siblings.get::<Transform>().map_or(Vec3::ONE, |local| local.scale).abs();
     match siblings.get() {
-        Some(content::Shape::Sphere { .. }) => {}
+        // With none, a requirement is unmet, and says so.
+        None | Some(content::Shape::Sphere { .. }) => {}
         Some(content::Shape::Capsule { .. }) if scale == Vec3::splat(scale.x) => {}
         _ => return Err("a Character's Shape is a Sphere, or a Capsule with an even scale".into()),
     }
@@ -238,9 +237,9 @@ fn check_character(character: &Character, siblings: Siblings<'_>) -> Result<(), 
 fn check_collider(collider: &Collider, siblings: Siblings<'_>) -> Result<(), String> {
     check_simulated(siblings)?;
     collider.validate().map_err(|error| error.to_string())?;
-    let shape = siblings.get::<content::Shape>().ok_or(solids::NO_SHAPE)?;
+    let primitive = siblings.get().and_then(content::Shape::primitive);
     let scale = siblings.get::<Transform>().map_or(Vec3::ONE, |local| local.scale);
-    shape.primitive().map_or(Ok(()), |primitive| solids::of_primitive(primitive, scale).map(drop))
+    primitive.map_or(Ok(()), |primitive| solids::of_primitive(primitive, scale).map(drop))
 }
 
 /// What went wrong with single bodies, while the rest went on.

@@ -18,7 +18,7 @@ use crate::scene::Tree;
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Hull;
 
-pub(super) const NO_SHAPE: &str = "a Collider needs a Shape beside it";
+const NO_SHAPE: &str = "a Collider needs a Shape beside it";
 
 /// The solids made from models, so that the nodes which show one model share one.
 #[derive(Clone, Default)]

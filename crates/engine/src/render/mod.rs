@@ -129,14 +129,7 @@ impl Plugin for RenderPlugin {
             .component::<PointLight>()
             .component::<SpotLight>()
             .component::<Sky>()
-            .types(|types| {
-                types.rule(|_: &Renderer, siblings| {
-                    siblings
-                        .get::<Shape>()
-                        .map(drop)
-                        .ok_or_else(|| "a Renderer needs a Shape beside it".into())
-                })
-            })
+            .types(|types| types.requires::<Renderer, Shape>())
             .each_world(mirror::track_removals)
             .bind_presentation(NEXT_TEXTURE, Binding::button(Key::F2).always())
             .flag(Flag::value("screenshot", "FILE", "write the last frame as PNG"))

@@ -52,7 +52,7 @@ fn a_character_goes_limp_as_a_dynamic_body_and_gets_up_as_a_kinematic_one() {
 #[test]
 fn a_character_that_cannot_walk_is_told_why() {
     let error = app(r#"nodes: [(id: "a", components: {"Character": ()})]"#).build().unwrap_err();
-    assert!(error.to_string().ends_with("a Collider and a kinematic Body beside it"), "{error}");
+    assert!(error.to_string().contains("has no Body, which its Character needs"), "{error}");
     let boxed = PERSON.replace("Capsule(radius: 0.4)", "Box()");
     let error =
         app(&format!(r#"nodes: [(id: "a", components: {{{boxed}}})]"#)).build().unwrap_err();

@@ -59,7 +59,7 @@ fn drawing_is_in_neither_the_hash_nor_a_snapshot_and_is_muted_with_no_picture() 
     server.without::<RenderPlugin>();
     let mut games =
         [marked(), marked(), server].map(|mut app| app.build_with(["--headless"]).unwrap());
-    games[0].simulation_mut().singleton_mut::<Lines>().unwrap().set_muted(false);
+    games[0].presentation_mut().singleton_mut::<Lines>().unwrap().set_muted(false);
     games.iter_mut().for_each(|game| steps(game, 3));
     assert_eq!(games.each_ref().map(count), [2, 0, 0]);
     assert!(games.iter().all(|game| game.faults().is_empty()));

@@ -11,5 +11,7 @@ mod pictures;
 mod prefabs;
 mod rewind;
 mod saves;
+#[cfg(feature = "window")]
+mod settings;
 mod spatial;
 mod testing;
