@@ -96,7 +96,7 @@ impl GameContext for Context<'_> {
     }
 
     fn action_of(&self, player: usize, name: &str) -> Action {
-        let Some(actions) = self.world().singleton::<Actions>() else { return Action::default() };
+        let Ok(actions) = self.singleton::<Actions>() else { return Action::default() };
         let action = actions.of(player, name);
         if !action.is_known()
             && let Some(Ok(mut warned)) =

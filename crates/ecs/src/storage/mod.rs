@@ -175,7 +175,7 @@ impl Storage {
 
     /// Makes room for `more` rows, and returns the first of them.
     #[inline]
-    fn reserve(&mut self, table: usize, more: usize) -> usize {
+    pub(crate) fn reserve(&mut self, table: usize, more: usize) -> usize {
         let Table { entities, capacity, .. } = &self.tables[table];
         let len = entities.len();
         if capacity - len < more {

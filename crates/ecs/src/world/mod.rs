@@ -63,6 +63,13 @@ impl World {
         self.storage.spawn_batch(bundles.into_iter())
     }
 
+    /// Makes room for `more` entities with the same components as this one, if it lives.
+    pub fn reserve_like(&mut self, entity: Entity, more: usize) {
+        if let Some(location) = self.storage.entities().locate(entity) {
+            self.storage.reserve(location.table, more);
+        }
+    }
+
     /// Destroys an entity and drops its components. No later entity gets the same id.
     pub fn despawn(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
         self.storage.despawn(entity)

@@ -41,8 +41,38 @@ fn a_cursor_marks_just_what_it_writes_and_reaches_more_types_than_it_remembers()
         );
     }
     *cursor.get_mut::<i32>().unwrap() = 8;
+    drop(cursor);
     let changed = world.read_filtered::<(Entity, &i32), Changed<i32>>().since(seen);
     assert_eq!(changed.iter().collect::<Vec<_>>(), [(b, &8)]);
+}
+
+#[test]
+fn runs_of_writes_are_marked_before_the_world_is_looked_at() {
+    let mut world = World::new();
+    let mut spawn = |n: u32| match n {
+        ..200 => world.spawn((n, 0_u8, 0_u16, 0_u64, 0_i8, 0_i16, 0_i32)),
+        _ => world.spawn((n,)),
+    };
+    let entities: Vec<_> = (0..300).map(&mut spawn).collect();
+    let scattered = (0..150).map(|n| n * 7 % 300).collect();
+    let runs = (60..140).chain([139, 138, 5]).chain(190..210).collect();
+    let orders: [Vec<usize>; 4] = [(0..300).collect(), (0..299).rev().collect(), scattered, runs];
+    for (order, asks_for_more) in orders.iter().flat_map(|it| [(it, false), (it, true)]) {
+        let seen = world.advance_tick();
+        let mut cursor = Cursor::new(&mut world, Entity::NONE);
+        for &index in order {
+            cursor.move_to(entities[index]);
+            if asks_for_more {
+                _ = (cursor.get::<u8>(), cursor.get::<u16>(), cursor.get::<u64>());
+                _ = (cursor.get::<i8>(), cursor.get::<i16>(), cursor.get::<i32>());
+            }
+            cursor.get_mut::<u32>().unwrap();
+        }
+        let changed = cursor.world().read_filtered::<&u32, Changed<u32>>().since(seen);
+        let expected = (0..300).filter(|&n| order.contains(&(n as usize)));
+        assert!(changed.iter().copied().eq(expected));
+        assert_eq!(cursor.world().read_filtered::<&i32, Changed<i32>>().since(seen).count(), 0);
+    }
 }
 
 #[test]

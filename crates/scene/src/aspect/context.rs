@@ -72,8 +72,13 @@ impl<'w> Context<'w> {
     /// A component of this node, to change.
     #[inline]
     pub fn get_mut<T: Component>(&mut self) -> Result<&mut T, SceneError> {
+        #[cold]
+        #[inline(never)]
+        fn missing<T>(world: &World, node: Entity) -> SceneError {
+            unwritable(world, node, short_name::<T>())
+        }
         let node = self.node();
-        self.cursor.get_mut_or(|world| unwritable(world, node, short_name::<T>()))
+        self.cursor.get_mut_or(|world| missing::<T>(world, node))
     }
 
     /// A component of any entity.
@@ -100,6 +105,7 @@ impl<'w> Context<'w> {
     }
 
     #[cold]
+    #[inline(never)]
     fn simulations_singleton<T: Component>(&self) -> Result<&T, SceneError> {
         self.simulation().singleton().ok_or_else(|| SceneError::MissingSingleton(short_name::<T>()))
     }

@@ -270,6 +270,7 @@ impl<A: Aspect> Slot<A> {
         let mut cx = Context::new(presentation, node);
         let result = guarded(|| copy.update(&mut cx)).unwrap_or_else(|it| Err(panicked(it)));
         let has_hook = cx.without_hook != Some(key.1);
+        drop(cx);
         let result = result.and_then(|()| match original::<A>(presentation, node) {
             Some(original) if !equal(original, &copy) => {
                 Err(SceneError::Breach("the aspect's own state".into()).into())
