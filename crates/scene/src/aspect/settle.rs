@@ -56,11 +56,21 @@ fn destroy(world: &mut World, types: &Types, root: Entity) {
     let family = |world: &World| {
         std::iter::once(root).chain(world.descendants(Some(root))).collect::<Vec<_>>()
     };
-    for node in family(world).into_iter().rev() {
-        types.aspects_of(world, node).rev().for_each(|hooks| (hooks.detach)(world, node));
+    let mut doomed = family(world);
+    for _ in 0..MAX_ROUNDS {
+        let mut has_run = false;
+        for &node in doomed.iter().rev() {
+            for hooks in types.aspects_of(world, node).rev() {
+                (hooks.detach)(world, node);
+                has_run = true;
+            }
+        }
+        if !has_run {
+            break;
+        }
+        // A detach hook may have moved nodes in or out, or added aspects.
+        doomed = family(world);
     }
-    // A detach hook may have moved nodes in or out.
-    let doomed = family(world);
     edit::unlink(world, root);
     doomed.into_iter().rev().for_each(|node| edit::despawn(world, node));
 }

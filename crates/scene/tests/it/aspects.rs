@@ -240,3 +240,26 @@ fn a_node_moved_in_mid_update_runs_once_or_not_at_all_if_it_lands_under_an_inact
     assert_eq!(tick(&mut world), "/a tick, /b tick, /d tick, /box/c deactivate");
     assert_eq!(world.children(ids(&world, ["b"])[0]), ids(&world, ["a", "d"]));
 }
+
+#[test]
+fn what_a_detach_hook_puts_below_a_dying_node_is_detached_too() {
+    #[derive(Reflect, Clone, Default)]
+    struct Testator;
+
+    impl Aspect for Testator {
+        fn detach(&mut self, cx: &mut Context) -> Result {
+            let node = cx.node();
+            let heir = cx.world_mut().spawn_child(node, "heir", ())?;
+            Ok(cx.world_mut().add_aspect(heir, Probe::default())?)
+        }
+    }
+
+    let (mut world, mut types) = (world(), Types::new());
+    types.aspect::<Probe>().aspect::<Testator>();
+    std::sync::Arc::new(types).install(&mut world);
+    let node = world.spawn_node("n", ()).unwrap();
+    world.add_aspect(node, Testator).unwrap();
+    world.destroy(node).unwrap();
+    assert_eq!(tick(&mut world), "/n/heir attach, /n/heir detach");
+    assert!(world.is_empty());
+}
