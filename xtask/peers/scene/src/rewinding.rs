@@ -16,8 +16,6 @@ use crate::NODES;
 use crate::forest::plant;
 
 const REACH: u32 = 600;
-/// The two games take turns in runs of this many ticks while one goes backwards.
-const TURN: usize = 24;
 
 struct Case {
     name: &'static str,
@@ -140,9 +138,10 @@ fn measure(case: &Case, [kept_name, back_name]: &[String; 2]) -> [Row; 2] {
 
     let (end, mut back, mut forth) = (on.game.hash(), Vec::new(), Vec::new());
     on.game.input(&RawEvent::Key { key: Key::Backspace, pressed: true });
-    for _ in 0..REACH as usize / TURN {
-        back.extend((0..TURN).map(|_| on.tick()));
-        forth.extend((0..TURN).map(|_| off.tick()));
+    // Tick by tick, so that every tick of both sides finds the cache as another's work has left it.
+    for _ in 0..REACH {
+        back.push(on.tick());
+        forth.push(off.tick());
     }
     let note = format!(
         "median {:.3}, first {:.1}; forwards' 99th percentile {:.3}; {:.0} MB",
