@@ -42,11 +42,36 @@ pub(crate) enum Token {
 /// Nodes lie in the order of the text, each followed by its descendants.
 #[derive(Clone, Copy, Debug)]
 struct Node {
-    token: Token,
     start: u32,
     end: u32,
+    /// The token in four bits, and [`after`](Self::after) above them.
+    packed: u32,
+}
+
+impl Node {
+    fn new(token: Token, span: Range<usize>, after: usize) -> Self {
+        let packed = (after as u32) << 4 | token as u32;
+        Self { start: span.start as u32, end: span.end as u32, packed }
+    }
+
+    fn token(self) -> Token {
+        match self.packed & 15 {
+            0 => Token::Number,
+            1 => Token::Word,
+            2 => Token::PlainText,
+            3 => Token::EscapedText,
+            4 => Token::List,
+            5 => Token::Tuple,
+            6 => Token::Struct,
+            7 => Token::Map,
+            _ => Token::Call,
+        }
+    }
+
     /// The first node that is not a descendant.
-    after: u32,
+    fn after(self) -> u32 {
+        self.packed >> 4
+    }
 }
 
 /// A RON or JSON file, parsed with nothing lost: its whole text, and where each value lies in it.

@@ -8,11 +8,20 @@ use super::{Document, Node, Token, strings, value};
 use crate::Error;
 
 const MAX_DEPTH: usize = 128;
-/// Keys count too. Each takes 16 bytes, where the file may spend two on it.
+/// Keys count too. Each takes 12 bytes, where the file may spend two on it.
 const MAX_VALUES: usize = 64_000_000;
 
+/// Nearly every value follows one of these signs. Counting them costs less than growing a large list.
+fn likely_values(text: &str) -> usize {
+    let is_sign = |&byte: &u8| u8::from(matches!(byte, b',' | b':' | b'(' | b'[' | b'{'));
+    let counts = text.as_bytes().chunks(128).map(|chunk| chunk.iter().map(is_sign).sum::<u8>());
+    let signs: usize = counts.map(usize::from).sum();
+    signs + signs / 8 + 1
+}
+
 pub(super) fn parse(document: &Document) -> Result<Vec<Node>, Error> {
-    let mut parser = Parser { document, text: &document.text, at: 0, nodes: Vec::new() };
+    let nodes = Vec::with_capacity(likely_values(&document.text).min(MAX_VALUES));
+    let mut parser = Parser { document, text: &document.text, at: 0, nodes };
     parser.skip_blank()?;
     while parser.rest().starts_with("#!") {
         let length = parser
@@ -115,13 +124,7 @@ impl<'a> Parser<'a> {
 
     /// Takes the next `length` bytes as a node without children.
     fn leaf(&mut self, token: Token, length: usize) -> Result<(), Error> {
-        let after = self.nodes.len() as u32 + 1;
-        self.nodes.push(Node {
-            token,
-            start: self.at as u32,
-            end: (self.at + length) as u32,
-            after,
-        });
+        self.nodes.push(Node::new(token, self.at..self.at + length, self.nodes.len() + 1));
         self.at += length;
         self.skip_blank()
     }
@@ -149,13 +152,13 @@ impl<'a> Parser<'a> {
         if after.len() == bare.len() {
             return Err(self.expected("a value"));
         }
-        let index = self.nodes.len();
-        self.leaf(Token::Word, self.rest().len() - after.len())?;
+        let (index, start, length) = (self.nodes.len(), self.at, self.rest().len() - after.len());
+        self.leaf(Token::Word, length)?;
         if self.peek() == Some(b'(') {
-            self.nodes.push(Node { after: index as u32 + 2, ..self.nodes[index] });
+            self.nodes.push(Node::new(Token::Word, start..start + length, index + 2));
             self.group(Token::Tuple, b')', depth)?;
-            let Node { end, after, .. } = self.nodes[index + 2];
-            self.nodes[index] = Node { token: Token::Call, end, after, ..self.nodes[index] };
+            let end = self.nodes[index + 2].end as usize;
+            self.nodes[index] = Node::new(Token::Call, start..end, self.nodes.len());
         }
         Ok(())
     }
@@ -214,7 +217,7 @@ impl<'a> Parser<'a> {
             }
             if matches!(token, Token::Struct | Token::Map) {
                 if !matches!(
-                    self.nodes[key].token,
+                    self.nodes[key].token(),
                     Token::Word | Token::PlainText | Token::EscapedText
                 ) {
                     return Err(self.fail(self.nodes[key].start as usize, "expected a name"));
@@ -228,12 +231,7 @@ impl<'a> Parser<'a> {
                 return Err(self.expected(&format!("',' or {:?}", char::from(close))));
             }
         }
-        self.nodes[index] = Node {
-            token,
-            start: start as u32,
-            end: self.at as u32 + 1,
-            after: self.nodes.len() as u32,
-        };
+        self.nodes[index] = Node::new(token, start..self.at + 1, self.nodes.len());
         if matches!(token, Token::Struct | Token::Map) {
             self.refuse_duplicates(index)?;
         }
@@ -243,7 +241,7 @@ impl<'a> Parser<'a> {
     fn refuse_duplicates(&self, group: usize) -> Result<(), Error> {
         // Most groups are so small that comparing each pair is quicker than making a table.
         const FEW: usize = 8;
-        let following = |&key: &usize| Some(self.nodes.get(key + 1)?.after as usize);
+        let following = |&key: &usize| Some(self.nodes.get(key + 1)?.after() as usize);
         let keys = || {
             std::iter::successors(Some(group + 1), following).map_while(|key| self.nodes.get(key))
         };

@@ -66,7 +66,7 @@ pub(super) fn name<'a>(text: &'a str, node: &Node) -> Cow<'a, str> {
 /// The text of a word or a string.
 fn spelling<'a>(text: &'a str, node: &Node) -> Cow<'a, str> {
     let source = &text[node.start as usize..node.end as usize];
-    match node.token {
+    match node.token() {
         Token::PlainText => strings::inside(source).into(),
         // The parser has refused bad escapes.
         Token::EscapedText => strings::unescape(strings::inside(source)).unwrap_or_default().into(),
@@ -84,7 +84,7 @@ impl<'a> Value<'a> {
     }
 
     pub(crate) fn token(self) -> Token {
-        self.node().token
+        self.node().token()
     }
 
     pub(crate) fn is_text(self) -> bool {
@@ -108,10 +108,10 @@ impl<'a> Value<'a> {
     /// The values directly in it, in order. Keys and values alternate; a call has its word, then
     /// its brackets.
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        let (mut next, end) = (self.index + 1, self.node().after);
+        let (mut next, end) = (self.index + 1, self.node().after());
         std::iter::from_fn(move || {
             let child = (next < end).then(|| Self::new(self.document, next))?;
-            next = child.node().after;
+            next = child.node().after();
             Some(child)
         })
     }

@@ -25,6 +25,8 @@ struct Listed<'a> {
     index: usize,
     id: Value<'a>,
     parent: Option<Value<'a>>,
+    /// Its parent came before it, and has been found.
+    follows_parent: bool,
     components: Option<Value<'a>>,
     aspects: Option<Value<'a>>,
     instance: Option<Box<Expansion<'a>>>,
@@ -48,10 +50,12 @@ impl Parser<'_> {
         }
         let root = root.and_then(|root| self.root(root, &listed));
         for node in &listed {
-            self.blueprint.nodes[node.index].parent = match node.parent {
+            let parent = match node.parent {
+                Some(_) if node.follows_parent => continue,
                 Some(parent) => self.parent(parent),
                 None => root.filter(|&root| root != node.index),
             };
+            self.blueprint.nodes[node.index].parent = parent;
         }
         self.inherit(&listed);
         self.links.presentation = self.blueprint.nodes.iter().map(|it| it.presentation).collect();
@@ -91,7 +95,18 @@ impl Parser<'_> {
         let flags = (self.flag(active, was_active), self.flag(presentation, false));
         let node = &mut self.blueprint.nodes[index];
         (node.active, node.presentation) = (flags.0, flags.1 || was_presentation);
-        Listed { index, id, parent, components, aspects, instance }
+        // Now, while the text and the parent's id are both in the cache.
+        let earlier = parent.and_then(|it| self.links.ids.get(&*it.text().ok()?)).copied();
+        node.parent = earlier.or(node.parent);
+        Listed {
+            index,
+            id,
+            parent,
+            follows_parent: earlier.is_some(),
+            components,
+            aspects,
+            instance,
+        }
     }
 
     fn root(&mut self, id: Value<'_>, listed: &[Listed<'_>]) -> Option<usize> {

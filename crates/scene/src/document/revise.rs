@@ -252,7 +252,7 @@ fn put_in_order(world: &mut World, parent: Option<Entity>, order: &[Entity]) {
         Some(parent) => world
             .get_mut(parent)
             .into_iter()
-            .for_each(|it: &mut Node| it.children = siblings.clone()),
+            .for_each(|it: &mut Node| it.children = siblings[..].into()),
         None if siblings == world.roots() => {}
         None => siblings.into_iter().for_each(|root| edit::link(world, root, None)),
     }

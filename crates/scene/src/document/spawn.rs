@@ -1,5 +1,7 @@
 //! Makes nodes from a blueprint.
 
+use std::collections::BTreeMap;
+
 use windback_ecs::{Entity, World};
 use windback_signals::Signals;
 
@@ -57,12 +59,17 @@ impl Blueprint {
         if ids {
             state(world).reserve_ids(self.nodes.iter().filter(|node| half.has(node)).count());
         }
-        for (node, entity) in self.nodes.iter().zip(&mut *entities).filter(|it| half.has(it.0)) {
+        let mut crowds = self.crowds(half).into_iter().peekable();
+        let places = self.nodes.iter().zip(&mut *entities).enumerate();
+        for (place, (node, entity)) in places.filter(|(_, (node, _))| half.has(node)) {
             *entity =
                 edit::spawn(world, ids.then(|| node.id.clone()), node.name.clone(), node.active);
             // At once, while its row is the last and in the cache. Links are mended below.
             for part in &node.parts {
                 (self.types.registered[part.registered].insert)(world, *entity, &*part.value);
+            }
+            if let Some((_, count)) = crowds.next_if(|&(first, _)| first == place) {
+                world.reserve_like(*entity, count - 1);
             }
         }
         for (node, entity) in self.spawned(half, entities) {
@@ -82,6 +89,27 @@ impl Blueprint {
             let signals = lazy::<Signals<Entity>>(world);
             signals.connect(entities[made.from], &made.signal, entities[made.to], &made.handler);
         }
+    }
+
+    /// The first place and the count of each large set of nodes that have the same parts, in order.
+    /// Room is made for each at once, since a table that grows is copied.
+    fn crowds(&self, half: Half) -> Vec<(usize, usize)> {
+        const CROWD: usize = 256;
+        if self.nodes.len() < CROWD {
+            return Vec::new();
+        }
+        let (mut sets, mut types) = (BTreeMap::<Vec<usize>, (usize, usize)>::new(), Vec::new());
+        for (place, node) in self.nodes.iter().enumerate().filter(|(_, node)| half.has(node)) {
+            types.clear();
+            types.extend(node.parts.iter().map(|part| part.registered));
+            match sets.get_mut(&types) {
+                Some((_, count)) => *count += 1,
+                None => _ = sets.insert(types.clone(), (place, 1)),
+            }
+        }
+        let mut crowds: Vec<_> = sets.into_values().filter(|&(_, count)| count >= CROWD).collect();
+        crowds.sort_unstable();
+        crowds
     }
 
     /// Attaches the aspects of what [`build`](Self::build) has made.

@@ -219,8 +219,10 @@ impl<'a> SaveReader<'a> {
         Node::check_name(&name).map_err(SaveError::damaged)?;
         let id = id.map(Arc::<str>::from);
         Arc::make_mut(&mut state.ids).extend(id.clone().filter(|_| found).map(|id| (id, entity)));
-        _ = world
-            .insert(entity, Node { id, name: name.into(), parent: None, children, rank, enabled });
+        _ = world.insert(
+            entity,
+            Node { id, name: name.into(), parent: None, children: children.into(), rank, enabled },
+        );
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use windback_ecs::{Bundle, Entity, World};
 use windback_math::Transform;
 use windback_reflect::relink;
@@ -18,7 +19,8 @@ pub(crate) fn spawn(
     name: Arc<str>,
     enabled: bool,
 ) -> Entity {
-    let node = Node { id: id.clone(), name, parent: None, children: Vec::new(), rank: 0, enabled };
+    let node =
+        Node { id: id.clone(), name, parent: None, children: SmallVec::new(), rank: 0, enabled };
     let entity = world.spawn((node, Transform::IDENTITY, WorldTransform::default()));
     let state = state(world);
     state.nodes += 1;

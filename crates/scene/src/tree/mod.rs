@@ -151,9 +151,12 @@ impl Tree for World {
     }
 
     fn set_sibling_index(&mut self, node: Entity, index: usize) -> Result<(), SceneError> {
-        let place = |siblings: &mut Vec<Entity>| {
-            siblings.retain(|&sibling| sibling != node);
-            siblings.insert(index.min(siblings.len()), node);
+        let place = |siblings: &mut [Entity]| {
+            let Some(from) = siblings.iter().position(|&sibling| sibling == node) else { return };
+            match index.min(siblings.len() - 1) {
+                to if to < from => siblings[to..=from].rotate_right(1),
+                to => siblings[from..=to].rotate_left(1),
+            }
         };
         match Node::of(self, node)?.parent {
             Some(parent) => place(&mut Node::of_mut(self, parent)?.children),

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use windback_ecs::{Entity, World};
 
 use crate::SceneError;
@@ -11,7 +12,8 @@ pub struct Node {
     pub(crate) id: Option<Arc<str>>,
     pub(crate) name: Arc<str>,
     pub(crate) parent: Option<Entity>,
-    pub(crate) children: Vec<Entity>,
+    /// Most lists are short, and then going down the tree waits for no further memory.
+    pub(crate) children: SmallVec<[Entity; 3]>,
     /// Orders the roots.
     pub(crate) rank: u64,
     /// Its own switch; an ancestor's may still make it inactive.

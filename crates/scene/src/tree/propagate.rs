@@ -14,12 +14,15 @@ use crate::{Anchor, Node};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WorldTransform {
     current: Affine3A,
-    /// Where it was before `step`, if it slid from there.
-    previous: Affine3A,
+    /// The columns of where it was before `step`, if it slid from there. Packed, they leave the whole
+    /// in two cache lines.
+    previous: [f32; 12],
     /// The last step in which it changed.
     step: u64,
     motion: Motion,
 }
+
+const _: () = assert!(size_of::<WorldTransform>() == 128);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Motion {
@@ -53,7 +56,7 @@ impl WorldTransform {
         if self.motion == Motion::Unplaced {
             self.motion = Motion::Appeared;
         } else if self.step != step {
-            (self.previous, self.motion) = (self.current, Motion::Slid);
+            (self.previous, self.motion) = (self.current.to_cols_array(), Motion::Slid);
         }
         (self.current, self.step) = (place, step);
     }
@@ -73,7 +76,7 @@ impl WorldTransform {
         if !self.moved_in(step) || blend >= 1.0 {
             return self.current;
         }
-        let (from, to) = (&self.previous, &self.current);
+        let (from, to) = (&Affine3A::from_cols_array(&self.previous), &self.current);
         let near = |axis| {
             let (from, to) = (from.matrix3.col(axis), to.matrix3.col(axis));
             from.distance_squared(to) <= SMALL_TURN * to.length_squared()
@@ -182,7 +185,6 @@ fn propagate_nodes(
         ahead.push((top, spaces.len()));
         while let Some((entity, depth)) = ahead.pop() {
             let Some((node, local, mut cached)) = nodes.get_mut(entity) else { continue };
-            // First, so that the wait for the list of children overlaps the arithmetic.
             ahead.extend(node.children.iter().rev().map(|&child| (child, depth + 1)));
             stale.clear(entity);
             spaces.truncate(depth);
