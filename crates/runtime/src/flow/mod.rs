@@ -6,6 +6,7 @@
 mod carry_out;
 mod grant;
 mod loads;
+mod parking;
 mod reload;
 mod request;
 mod resource;

@@ -3,13 +3,14 @@
 //! A tick cannot reach the presentation, and a rewind or a loaded save changes scenes without one.
 //! So each frame compares the scenes that the worlds hold with those whose nodes it has.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use windback_ecs::{Entity, World};
 use windback_resources::{Ref, Resources};
 use windback_scene::{Anchor, Node, Prefabs, Simulation, Tree};
 
+use super::parking::Parking;
 use super::scenes::{self, Placed};
 use super::{Flow, Frame, Keep, Patience};
 use crate::Game;
@@ -21,6 +22,7 @@ pub(crate) struct Staging {
     scenes: Vec<Staged>,
     /// The scopes that nodes of the presentation use, which the shown world may not see.
     lingering: Resources,
+    parking: Parking,
 }
 
 struct Staged {
@@ -32,6 +34,9 @@ struct Staged {
     nodes: Vec<Entity>,
     /// The roots that are switched off because another world is shown.
     hidden: Vec<Entity>,
+    /// The simulated nodes that were destroyed before it was staged, if that left any of its
+    /// presentation nodes unspawned. A rewind can bring them back.
+    awaited: Vec<Entity>,
 }
 
 impl Staged {
@@ -43,6 +48,20 @@ impl Staged {
     fn is_in(&self, worlds: &Worlds) -> bool {
         let flow = worlds.get(&self.world).and_then(World::singleton::<Flow>);
         flow.is_some_and(|flow| flow.scenes.iter().any(|placed| self.is(&self.world, placed)))
+    }
+
+    fn is_behind(&self, placed: &Placed, simulation: &World) -> bool {
+        !self.placed.is_same(placed) || self.awaited.iter().any(|&node| simulation.contains(node))
+    }
+
+    fn note_awaited(&mut self, presentation: &World) {
+        self.awaited.clear();
+        if let Some(simulation) = presentation.singleton::<Simulation>()
+            && self.nodes.contains(&Entity::NONE)
+        {
+            let is_gone = |&node: &Entity| node != Entity::NONE && !simulation.contains(node);
+            self.awaited.extend(self.placed.nodes.iter().copied().filter(is_gone));
+        }
     }
 
     fn hide(&mut self, presentation: &mut World) {
@@ -66,6 +85,7 @@ impl Game {
     pub(crate) fn follow_flow(&mut self, patience: Patience) {
         let (time_scale, progress) = (self.time_scale(), self.loads.progress());
         let Self { worlds, presentation, stages, staging, .. } = self;
+        staging.parking.follow(presentation, worlds);
         let shown = &worlds.shown().world;
         let Some((flow, resources)) = shown.singleton::<Flow>().zip(shown.singleton::<Resources>())
         else {
@@ -79,14 +99,18 @@ impl Game {
         let earlier = presentation.insert_singleton(resources.over(&staging.lingering));
 
         let is_current = |placed: &Placed| {
-            staging.scenes.iter().any(|it| it.is(&flow.name, placed) && it.placed.is_same(placed))
+            staging
+                .scenes
+                .iter()
+                .any(|it| it.is(&flow.name, placed) && !it.is_behind(placed, shown))
         };
         let ended: Vec<_> = staging.scenes.iter().map(|it| !it.is_in(worlds)).collect();
         let is_same_world = own.is_some_and(|own| own.name == flow.name);
         if !(is_same_world && flow.scenes.iter().all(is_current)) || ended.contains(&true) {
             let (name, scenes) = (flow.name.clone(), flow.scenes.clone());
+            let elsewhere = staging.parking.elsewhere(worlds);
             worlds.lend(presentation, 1.0, |presentation| {
-                staging.strike(presentation, stages, &name, ended);
+                staging.strike(presentation, stages, &name, ended, &elsewhere);
                 scenes.into_iter().enumerate().for_each(|(index, placed)| {
                     staging.set(presentation, &name, placed, index == 0);
                 });
@@ -100,6 +124,7 @@ impl Game {
                     own.extend(&prefabs.unwrap_or_default());
                 }
             });
+            staging.parking.follow(presentation, worlds);
         }
     }
 }
@@ -112,6 +137,7 @@ impl Staging {
         stages: &mut Stages,
         shown: &str,
         ended: Vec<bool>,
+        elsewhere: &HashMap<Entity, bool>,
     ) {
         let mut ended = ended.into_iter();
         for mut staged in
@@ -119,12 +145,14 @@ impl Staging {
         {
             staged.unhide(presentation);
             if *staged.world != *shown {
-                scenes::destroy(presentation, stages, &staged.nodes, World::has::<Keep>);
+                scenes::destroy(presentation, stages, &staged.nodes, |world, it| {
+                    world.has::<Keep>(it) || elsewhere.get(&it) == Some(&true)
+                });
             } else if staged.is_worlds_own {
                 // Effects and whatever else code has spawned go with the scene.
                 let others = self.nodes();
                 scenes::clear(presentation, stages, |world, it| {
-                    others.contains(&it) || lasts(world, it)
+                    others.contains(&it) || elsewhere.contains_key(&it) || lasts(world, it)
                 });
             } else {
                 scenes::destroy(presentation, stages, &staged.nodes, lasts);
@@ -148,7 +176,8 @@ impl Staging {
     ) {
         if let Some(staged) = self.scenes.iter_mut().find(|it| it.is(world, &placed)) {
             if let Some((old, new)) = staged.placed.loaded.as_ref().zip(placed.loaded.as_ref())
-                && !staged.placed.is_same(&placed)
+                && (presentation.singleton::<Simulation>())
+                    .is_some_and(|simulation| staged.is_behind(&placed, simulation))
             {
                 staged.nodes = new.scene.revise_presented(
                     presentation,
@@ -158,6 +187,7 @@ impl Staging {
                 );
             }
             staged.placed = placed;
+            staged.note_awaited(presentation);
             return;
         }
         let others = self.nodes();
@@ -173,7 +203,10 @@ impl Staging {
             loaded.scene.spawn_presented(presentation, &placed.nodes, &stand_in)
         });
         let (world, nodes) = (world.clone(), nodes.unwrap_or_default());
-        self.scenes.push(Staged { world, placed, is_worlds_own, nodes, hidden: Vec::new() });
+        let (hidden, awaited) = Default::default();
+        let mut staged = Staged { world, placed, is_worlds_own, nodes, hidden, awaited };
+        staged.note_awaited(presentation);
+        self.scenes.push(staged);
     }
 
     fn nodes(&self) -> HashSet<Entity> {

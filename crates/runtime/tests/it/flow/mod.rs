@@ -1,5 +1,6 @@
 //! Scenes, worlds, pause and hot reload, on files that a test can change and hold shut.
 
+mod anchors;
 mod reloading;
 mod scenes;
 mod settings;
