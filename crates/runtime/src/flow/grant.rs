@@ -23,7 +23,8 @@ impl Game {
         if let Some(flow) = presentation.singleton_mut::<Flow>() {
             ready.iter().rev().for_each(|&(index, _)| _ = flow.requests.remove(index));
         }
-        loads.end_round();
+        self.fetch_saved_scenes();
+        self.loads.end_round();
         self.grant_reloads(input, patience);
     }
 

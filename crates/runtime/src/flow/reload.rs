@@ -43,7 +43,7 @@ impl Game {
     }
 
     /// The scenes that the worlds hold.
-    fn placed_scenes(&self) -> impl Iterator<Item = &Arc<LoadedScene>> {
+    pub(super) fn placed_scenes(&self) -> impl Iterator<Item = &Arc<LoadedScene>> {
         let flows = self.worlds().filter_map(|(_, world)| world.singleton::<Flow>());
         flows.flat_map(|flow| &flow.scenes).filter_map(|placed| placed.loaded.as_ref())
     }

@@ -9,8 +9,8 @@ use windback_reflect::Reflect;
 use windback_resources::{Ref, Resources};
 use windback_scene::{Prefabs, SaveError};
 
-use super::request::Request;
-use super::{Flow, Placed};
+use super::request::{Request, tidy};
+use super::{Flow, Patience, Placed};
 use crate::app::LoadedScene;
 use crate::{Game, Result};
 
@@ -39,6 +39,10 @@ struct SavedScene {
 }
 
 impl SavedFlow {
+    pub(crate) fn scene_paths(&self) -> impl Iterator<Item = &str> {
+        self.scenes.iter().flat_map(|it| &it.path).chain(&self.scopes).map(String::as_str)
+    }
+
     pub(crate) fn of(world: &World) -> Self {
         let Some(flow) = world.singleton::<Flow>() else { return Self::default() };
         let Flow {
@@ -143,6 +147,12 @@ impl Game {
         let own = scenes.flat_map(|it| it.scene.resource_uses()).map(|it| it.reference.clone());
         Arc::make_mut(&mut flow.arrived).extend(own.chain(arrived.into_iter().map(Ref::new)));
         Ok((flow, resources, shelf.remove_singleton().unwrap_or_default()))
+    }
+
+    /// Whether a save's scene can be had, or refused, with no wait. If not, it is on its way.
+    pub(crate) fn is_scene_at_hand(&mut self, path: &str) -> bool {
+        self.placed_scenes().any(|loaded| loaded.path == path)
+            || self.loads.scene(&tidy(path), Patience::Poll).is_some()
     }
 
     /// One that is in use is not read again.

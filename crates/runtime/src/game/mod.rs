@@ -114,6 +114,7 @@ impl Game {
     /// Ends the run: plugins write their files, and the report is written if that was asked for.
     pub fn finish(mut self) -> Result<Report> {
         self.finish_input();
+        self.finish_saves();
         let hash = self.hash();
         // The last picture has all its resources.
         self.follow_flow(Patience::Wait);

@@ -52,7 +52,7 @@ impl Game {
         if before.steps % FRAMES_A_COLLECTION == FRAMES_A_COLLECTION - 1 {
             self.loads.loader.resources.collect();
         }
-        self.serve_saves();
+        self.serve_saves(patience);
         self.end_input(dt);
         Ok(())
     }

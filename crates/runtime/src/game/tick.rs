@@ -52,7 +52,7 @@ impl Game {
             .presentation
             .singleton_mut()
             .map_or_else(Vec::new, |outbox: &mut Outbox| take(&mut outbox.0));
-        let load = self.due_save();
+        let load = self.due_save(patience);
         let mut input = InputFrame { actions: self.tick_actions(end), commands, load };
         // What the worlds have asked for goes with them.
         if input.load.is_none() {

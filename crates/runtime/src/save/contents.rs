@@ -1,17 +1,20 @@
 //! What a save holds of a game: a [`SavedGame`], and then each of its worlds.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use windback_ecs::World;
 use windback_math::Rng;
 use windback_reflect::Reflect;
 use windback_resources::Resources;
-use windback_scene::{LoadedWorld, Prefabs, SaveError, SaveReader, SaveWriter};
+use windback_scene::{LoadedWorld, Prefabs, SaveError, SaveReader, SaveWriter, Types};
 
 use crate::flow::SavedFlow;
 use crate::{Flow, Game, Result, Time};
 
 const MAX_WORLDS: usize = 1000;
+/// Any more are loaded when the save is.
+const MOST_SCENES_AHEAD: usize = 1000;
 /// No game runs this long, and one that had would soon overflow.
 const MAX_STEPS: u64 = 1 << 62;
 
@@ -40,6 +43,14 @@ impl SavedWorld {
             flow: SavedFlow::of(world),
         }
     }
+}
+
+/// The scenes that loading a save will need; none if it is bad, which that will report.
+pub(super) fn scenes_of(types: &Arc<Types>, bytes: &[u8]) -> Vec<String> {
+    let game = SaveReader::new(types, bytes).and_then(|mut reader| reader.value::<SavedGame>());
+    let worlds = game.iter().flat_map(|game| &game.worlds);
+    let paths: BTreeSet<_> = worlds.flat_map(|world| world.flow.scene_paths()).collect();
+    paths.into_iter().take(MOST_SCENES_AHEAD).map(str::to_owned).collect()
 }
 
 /// A save that has been found sound, with its scenes and resources loaded.

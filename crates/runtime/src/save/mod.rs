@@ -4,6 +4,7 @@
 //! goes into the next input frame, so a recording needs no other copy.
 
 mod contents;
+mod errands;
 mod requests;
 
 use std::path::{Path, PathBuf};
@@ -11,10 +12,12 @@ use std::sync::Arc;
 
 use contents::ReadSave;
 pub(crate) use contents::SavedWorld;
+use errands::Errands;
 pub use requests::{SaveOutcome, Saves};
 use windback_scene::SaveReader;
 
 use crate::files::read_at_most;
+use crate::flow::Patience;
 use crate::{App, Error, Flag, Flags, Game, Plugin, Result, Settings, write_atomically};
 
 /// What a game keeps for its saves between ticks.
@@ -24,6 +27,7 @@ pub(crate) struct Saving {
     due: Option<(Arc<[u8]>, ReadSave)>,
     /// The last tick came from a recording. What that asked for was done when it was recorded.
     pub(crate) is_replaying: bool,
+    errands: Errands,
 }
 
 impl Game {
@@ -31,10 +35,8 @@ impl Game {
     /// Returns the names of the types that the worlds hold and a save cannot, which are warned of.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let path = path.as_ref();
-        let written = self.save_to_bytes();
-        let (bytes, omitted) = written.map_err(|cause| {
-            Error::msg(format_args!("cannot write {}: {cause}", path.display()))
-        })?;
+        let (bytes, omitted) = self.save_to_bytes().map_err(|cause| unwritable(path, &cause))?;
+        self.saving.errands.wait();
         write_atomically(path, &bytes)?;
         Ok(omitted)
     }
@@ -53,6 +55,7 @@ impl Game {
     /// Checks a save, and has the next tick begin from it. Returns what it holds that this version
     /// of the game has no place for, which is warned of. After an error the game goes on as it was.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+        self.saving.errands.wait();
         let bytes = read_at_most(path.as_ref(), SaveReader::MAX_BYTES)?;
         self.load_from_bytes(&path.as_ref().display().to_string(), &bytes)
     }
@@ -67,8 +70,8 @@ impl Game {
     }
 
     /// Carries out what has been asked, and gives the save for the next input frame.
-    pub(crate) fn due_save(&mut self) -> Option<Arc<[u8]>> {
-        self.serve_saves();
+    pub(crate) fn due_save(&mut self, patience: Patience) -> Option<Arc<[u8]>> {
+        self.serve_saves(patience);
         self.saving.due.as_ref().map(|(bytes, _)| bytes.clone())
     }
 
@@ -81,6 +84,10 @@ impl Game {
             Err(error) => self.stages.fault(format!("a recorded save cannot be loaded: {error}")),
         }
     }
+}
+
+fn unwritable(path: &Path, cause: &Error) -> Error {
+    Error::msg(format_args!("cannot write {}: {cause}", path.display()))
 }
 
 /// Gives a game `--load`. Every [`App`] starts with it; saves themselves do not need it.

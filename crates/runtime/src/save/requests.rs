@@ -4,20 +4,22 @@ use std::mem::take;
 use std::path::PathBuf;
 
 use crate::Game;
+use crate::flow::Patience;
 
 /// Saves and loads for game code. Every world has one as a singleton: an aspect calls `cx.saves()`,
 /// and a system takes `SingleMut<Saves>`.
 ///
-/// Requests are carried out in order when the tick or the frame has ended. Those made while a
-/// replay plays are dropped, so watching one never writes over a player's save.
+/// Requests are taken in order when the tick or the frame has ended, and the game goes on while the
+/// disk works. Those made while a replay plays are dropped, so watching one never writes over a
+/// player's save.
 #[derive(Debug, Default)]
 pub struct Saves {
     requests: Vec<Request>,
-    outcome: Option<SaveOutcome>,
+    pub(super) outcome: Option<SaveOutcome>,
 }
 
 #[derive(Debug)]
-enum Request {
+pub(super) enum Request {
     Save(PathBuf),
     Load(PathBuf),
 }
@@ -56,7 +58,7 @@ impl Saves {
 }
 
 impl Game {
-    pub(crate) fn serve_saves(&mut self) {
+    pub(crate) fn serve_saves(&mut self, patience: Patience) {
         let worlds = self.worlds.iter_mut().map(|it| &mut it.world).chain([&mut self.presentation]);
         // To a world's history, taking a singleton to write is an edit.
         let asking = worlds
@@ -64,19 +66,10 @@ impl Game {
         let requests = asking
             .filter_map(|world| world.singleton_mut::<Saves>())
             .flat_map(|it| take(&mut it.requests));
-        for request in requests.collect::<Vec<_>>() {
-            let outcome = match request {
-                _ if self.saving.is_replaying => continue,
-                Request::Save(path) => self.save(path).map(|_| SaveOutcome::Saved),
-                Request::Load(path) => self.load(path).map(|lost| SaveOutcome::Loaded { lost }),
-            };
-            let outcome = outcome.unwrap_or_else(|error| {
-                self.stages.fault(error.to_string());
-                SaveOutcome::Failed(error.to_string())
-            });
-            if let Some(saves) = self.presentation.singleton_mut::<Saves>() {
-                saves.outcome = Some(outcome);
-            }
+        let requests: Vec<_> = requests.collect();
+        if !self.saving.is_replaying {
+            requests.into_iter().for_each(|request| self.start_errand(request));
         }
+        self.end_errands(patience);
     }
 }

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod reloading;
+mod saving;
 mod scenes;
 mod settings;
 mod worlds;
