@@ -43,6 +43,10 @@ impl Game {
         let input = self.wind(&input);
         self.simulate(&input);
         self.record_moment(&input);
+        if input.load.is_some() {
+            // The presentation has been linked to these very nodes, which the next tick may replace.
+            self.follow_flow(patience);
+        }
         self.ticks += 1;
         self.each_plugin(|plugin, game| plugin.after_tick(game))
     }

@@ -123,3 +123,14 @@ fn they_cross_with_a_kept_parent_behind_a_loading_screen() {
     ask(&mut game).close("wait");
     assert_lens_follows(&mut game);
 }
+
+#[test]
+fn they_follow_when_one_frame_has_a_load_and_the_reset_that_the_save_was_waiting_for() {
+    let mut game = game(&Disk::default());
+    game.simulation_mut().singleton_mut::<Flow>().unwrap().reset();
+    let (save, _) = game.save_to_bytes().unwrap();
+    assert_lens_follows(&mut game);
+    game.load_from_bytes("a save", &save).unwrap();
+    game.frame(Duration::from_millis(60)).unwrap();
+    assert_lens_follows(&mut game);
+}
