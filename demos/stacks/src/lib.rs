@@ -10,15 +10,17 @@ struct Range {
 }
 
 impl Aspect for Range {
-    fn fixed_update(&mut self, cx: &mut Context) -> Result {
-        if cx.children().is_empty() || cx.action("reset").pressed() {
-            let range = cx.node();
-            for old in cx.children().to_vec() {
-                cx.world_mut().destroy(old)?;
-            }
-            cx.world_mut().duplicate(self.template, Some(range))?;
+    fn start(&mut self, cx: &mut Context) -> Result {
+        let range = cx.node();
+        for old in cx.children().to_vec() {
+            cx.world_mut().destroy(old)?;
         }
+        cx.world_mut().duplicate(self.template, Some(range))?;
         Ok(())
+    }
+
+    fn fixed_update(&mut self, cx: &mut Context) -> Result {
+        if cx.action("reset").pressed() { self.start(cx) } else { Ok(()) }
     }
 }
 

@@ -20,7 +20,7 @@ impl Aspect for Kicker {
 }
 
 /// Drops marks along the path of a node of the simulation. It is only for show, so it runs once a
-/// frame, in the presentation.
+/// frame, in the presentation. While time runs backwards, it picks them up again.
 #[derive(Reflect, Clone, Default)]
 struct Trail {
     /// The node to follow.
@@ -41,13 +41,21 @@ impl Aspect for Trail {
         let (trail, tip) =
             (cx.node(), Vec3::from(cx.world().world_transform(self.tip)?.translation));
         let last = self.last.get_or_insert(tip);
+        let is_rewinding = cx.rewind()?.is_rewinding();
+        let mut kept = 0..cx.children().len();
         while last.distance(tip) > self.spacing {
             *last = last.move_towards(tip, self.spacing);
+            if is_rewinding {
+                kept.end = kept.end.saturating_sub(1);
+                continue;
+            }
+            kept.end += 1;
             let mark = cx.world_mut().duplicate(self.mark, Some(trail))?;
             cx.get_mut_at::<Transform>(mark)?.translation = *last;
         }
-        let oldest = cx.children()[..cx.children().len().saturating_sub(self.length)].to_vec();
-        Ok(oldest.into_iter().try_for_each(|mark| cx.world_mut().destroy(mark))?)
+        kept.start = kept.end.saturating_sub(self.length);
+        let spare = [&cx.children()[..kept.start], &cx.children()[kept.end..]].concat();
+        Ok(spare.into_iter().try_for_each(|mark| cx.world_mut().destroy(mark))?)
     }
 }
 
