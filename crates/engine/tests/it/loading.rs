@@ -14,7 +14,10 @@ use crate::pictures::{Shot, stage};
 
 /// Files that a test can change, and hold shut so that a reader blocks.
 #[derive(Clone, Default)]
-struct Disk(Arc<(Mutex<(MemorySource, BTreeSet<String>)>, Condvar)>);
+struct Disk(Arc<(Mutex<Files>, Condvar)>);
+
+/// The content, and the paths that are shut.
+type Files = (MemorySource, BTreeSet<String>);
 
 impl Source for Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {

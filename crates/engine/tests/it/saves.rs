@@ -13,8 +13,14 @@ struct Tally {
 
 impl Aspect for Tally {
     fn interface(interface: &mut Interface<Self>) {
-        interface.handler("start", |tally, _| Ok(tally.started += 1));
-        interface.handler("end", |tally, _| Ok(tally.ended += 1));
+        interface.handler("start", |tally, _| {
+            tally.started += 1;
+            Ok(())
+        });
+        interface.handler("end", |tally, _| {
+            tally.ended += 1;
+            Ok(())
+        });
     }
 
     fn fixed_update(&mut self, cx: &mut Context) -> Result {
