@@ -1,4 +1,4 @@
-//! Passes over the contacts. Threads share each colour, or else every other section.
+//! Passes over the contacts. Threads share each of their rounds.
 //!
 //! No two manifolds of a colour share a dynamic body, nor do two sections of which both are even or
 //! both odd. Only dynamic bodies are written, and each manifold is in one batch. That is what lets
@@ -15,16 +15,14 @@ use super::body_passes::Movers;
 use super::crew::{Crew, part};
 use super::kernels::{Balls, Bounce, Kernel, Patches, Sources};
 use super::motion::{MOST_CACHED, Motion, Packed};
+use super::rounds::{Portion, Rounds, can_share_sections, widest};
 use super::schedule::{Form, Run, Schedule, Section};
 use super::shared::{Shared, prefetch};
 use super::wide::{LANES, Wide};
 use crate::bodies::Rigid;
 use crate::contacts::{Anchor, Block, Load, Manifold, Pair, Place};
 
-/// The least `Stage::work` that is worth handing to another thread: some microseconds, since a
-/// word between two cores can take a fifth of one and a stage needs several.
-const LEAST_WORK: usize = 160;
-/// Likewise, the fewest batches to prepare.
+/// The fewest batches to prepare that are worth handing to another thread.
 const LEAST_BATCHES: usize = 192;
 /// How many batches before their turn the bodies of a large world are asked for.
 const AHEAD: usize = 2;
@@ -70,6 +68,7 @@ struct BlockView<'a> {
 /// One step's prepared contacts.
 pub(super) struct Constraints<'a, F: Wide> {
     schedule: &'a Schedule,
+    rounds: Rounds,
     timing: &'a Timing,
     blocks: Vec<BlockView<'a>>,
     balls: Shared<'a, Batch<Balls<F>>>,
@@ -122,13 +121,14 @@ impl<'a, F: Wide> Constraints<'a, F> {
         let [balls, one_point, many_points] = schedule.batch_counts;
         let this = Self {
             schedule,
+            rounds: Rounds::new(&schedule.sections, &schedule.stages, crew),
             timing,
             blocks: blocks.iter_mut().map(view).collect(),
             balls: grown(&mut batches.balls, balls),
             one_point: grown(&mut batches.one_point, one_point),
             many_points: grown(&mut batches.many_points, many_points),
             motion_count: movers.motions.len(),
-            widest: schedule.sections.iter().map(|part| part.motions.len()).fold(0, usize::max),
+            widest: widest(&schedule.sections),
             any_bounce_likely: AtomicBool::new(false),
             bounced: AtomicBool::new(false),
             changed: Mutex::default(),
@@ -137,7 +137,7 @@ impl<'a, F: Wide> Constraints<'a, F> {
         let sections = &schedule.sections;
         let each = (balls + one_point + many_points) / sections.len();
         let items = match crew.items_for(each, LEAST_BATCHES) {
-            _ if this.can_share_sections(crew) => 1,
+            _ if can_share_sections(sections, crew) => 1,
             1 => (each / LEAST_BATCHES).max(1),
             shared => shared,
         };
@@ -158,25 +158,8 @@ impl<'a, F: Wide> Constraints<'a, F> {
     pub(super) fn pass(&mut self, pass: Pass, motions: &mut [Packed], crew: &Crew) -> bool {
         assert_eq!(motions.len(), self.motion_count);
         let (this, motions) = (&*self, Shared::new(motions));
-        let Schedule { sections, stages, runs, .. } = this.schedule;
-        for parity in 0..2 {
-            if this.can_share_sections(crew) {
-                crew.run((sections.len() + 1 - parity) / 2, &|item| {
-                    this.visit_section(&sections[2 * item + parity], pass, &motions);
-                });
-                continue;
-            }
-            let sections = sections.iter().skip(parity).step_by(2);
-            for stage in sections.flat_map(|section| &stages[section.stages.clone()]) {
-                let items = crew.items_for(stage.work, LEAST_WORK);
-                crew.run(items, &|item| {
-                    for run in &runs[stage.runs.clone()] {
-                        let range = share(run, item, items);
-                        with_batches!(this, run, |batches| this
-                            .visit(pass, batches, run, range, &motions));
-                    }
-                });
-            }
+        for round in this.rounds.iter() {
+            crew.run(round.len(), &|item| this.visit_portion(&round[item], pass, &motions));
         }
         std::mem::take(self.bounced.get_mut())
     }
@@ -184,17 +167,13 @@ impl<'a, F: Wide> Constraints<'a, F> {
     /// One section's part of a pass, on this thread.
     pub(super) fn pass_over(&mut self, section: &Section, pass: Pass, motions: &mut [Packed]) {
         assert_eq!(motions.len(), self.motion_count);
-        self.visit_section(section, pass, &Shared::new(motions));
+        let whole = Portion { runs: section.runs.clone(), part: 0, parts: 1 };
+        self.visit_portion(&whole, pass, &Shared::new(motions));
     }
 
-    /// Whether the sections are many and even enough to give each thread whole ones.
-    fn can_share_sections(&self, crew: &Crew) -> bool {
-        self.widest * 4 * crew.threads() <= self.motion_count
-    }
-
-    fn visit_section(&self, section: &Section, pass: Pass, motions: &Shared<Packed>) {
-        for run in &self.schedule.runs[section.runs.clone()] {
-            let range = run.batches.clone();
+    fn visit_portion(&self, portion: &Portion, pass: Pass, motions: &Shared<Packed>) {
+        for run in &self.schedule.runs[portion.runs.clone()] {
+            let range = share(run, portion.part, portion.parts);
             with_batches!(self, run, |batches| self.visit(pass, batches, run, range, motions));
         }
     }

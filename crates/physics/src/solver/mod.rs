@@ -11,6 +11,7 @@ mod islands;
 mod joint_passes;
 mod kernels;
 mod motion;
+mod rounds;
 mod schedule;
 mod shared;
 mod slabs;
