@@ -1,4 +1,6 @@
-use windback_physics::{Body, BodyDescriptor, Collision, PhysicsSettings, Shape, TaskPool, Vec3};
+use windback_physics::{
+    Body, BodyDescriptor, Collision, Joint, PhysicsSettings, Shape, TaskPool, Vec3,
+};
 
 use crate::bench::*;
 
@@ -74,6 +76,45 @@ fn a_large_world_rests_and_gives_the_same_bits_on_any_number_of_threads() {
     let alone = run(1);
     for threads in [2, 5] {
         assert_eq!(run(threads), alone, "{threads} threads differ");
+    }
+}
+
+#[test]
+fn a_world_that_grows_large_and_small_again_goes_the_same_way_after_a_restore_and_on_more_threads()
+{
+    // Twelve islands of 1,500, the last two asleep, and a hinge, which takes more substeps.
+    let mut bench = Bench::with_floor();
+    let place = |index: usize| {
+        let cell = [index % 1500 / 100 + index / 1500 * 16, index / 50 % 2, index % 50];
+        Vec3::from(cell.map(|at| at as f32)) + Vec3::new(-96.0, 0.5, 0.0)
+    };
+    let balls: Vec<_> = (0..18_000)
+        .map(|index| {
+            bench.put(ball(0.5).with_position(place(index)).with_sleeping(index >= 15_000))
+        })
+        .collect();
+    let flap = bench.put(cube_at(0.0, 5.0, -9.0));
+    bench.pin(flap, Joint::hinge(Vec3::Z).with_anchor(Vec3::X));
+    bench.join(balls[0], balls[14_999], Joint::distance(0.0, 500.0));
+    bench.tick();
+    assert!(bench.moving_bodies().count() < 16_000);
+
+    let go_on = |bench: &mut Bench| {
+        bench.apply_impulse(balls[15_000], Vec3::X).unwrap();
+        bench.apply_impulse(balls[17_999], Vec3::NEG_X).unwrap();
+        let mut collisions = bench.run(0.05);
+        assert!(bench.moving_bodies().count() > 17_000);
+        balls.iter().skip(1).step_by(8).for_each(|&ball| bench.remove(ball).unwrap());
+        collisions.extend(bench.run(0.05));
+        assert!(bench.moving_bodies().count() < 16_000);
+        (bench.hash(), collisions)
+    };
+    let snapshot = (*bench).clone();
+    let first = go_on(&mut bench);
+    for threads in [1, 2, 5] {
+        (*bench).clone_from(&snapshot);
+        bench.pool = TaskPool::new(threads);
+        assert!(go_on(&mut bench) == first, "{threads} threads differ");
     }
 }
 

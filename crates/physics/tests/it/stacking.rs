@@ -14,9 +14,8 @@ fn settle(bench: &mut Bench, body: BodyId) -> (f32, f32) {
     (-moved.y, moved.with_y(0.0).length())
 }
 
-#[test]
-fn the_pyramid_of_820_cubes_stands() {
-    let mut bench = Bench::with_floor();
+/// Of 820 cubes. Returns the top one.
+fn pyramid(bench: &mut Bench) -> BodyId {
     let mut top = None;
     for (row, column) in (0..40).flat_map(|row| (0..40 - row).map(move |column| (row, column))) {
         top = Some(bench.put(cube_at(
@@ -25,12 +24,36 @@ fn the_pyramid_of_820_cubes_stands() {
             0.0,
         )));
     }
+    top.unwrap()
+}
+
+#[test]
+fn the_pyramid_of_820_cubes_stands() {
+    let mut bench = Bench::with_floor();
+    let top = pyramid(&mut bench);
     for mut bench in bench.with_and_without_sleep() {
-        let (sink, drift) = settle(&mut bench, top.unwrap());
+        let (sink, drift) = settle(&mut bench, top);
         assert_below("the top's sinking", sink, 0.030);
         assert_below("the top's drift", drift, 0.005);
         assert_below("the top speed", bench.top_speed(), CALM);
     }
+}
+
+#[test]
+fn the_pyramid_stands_and_falls_asleep_while_a_large_worlds_sections_move_through_it() {
+    let (mut bench, mut rng) = (Bench::with_floor(), Rng::new(1));
+    let top = pyramid(&mut bench);
+    // A rising column of bodies that touch nothing has the world cut into level sections.
+    for _ in 0..16_500 {
+        let rising = Body::dynamic().with_gravity_scale(0.0).with_velocity(Vec3::Y);
+        let place = Vec3::Y * rng.range(-15.0..45.0);
+        bench.put(BodyDescriptor::default().with_body(rising).with_position(place));
+    }
+    let (sink, drift) = settle(&mut bench, top);
+    assert_below("the top's sinking", sink, 0.030);
+    assert_below("the top's drift", drift, 0.005);
+    assert!(bench.of(top).sleeping);
+    assert_eq!(bench.moving_bodies().count(), 16_500);
 }
 
 #[test]
