@@ -4,14 +4,15 @@ pub(crate) mod edit;
 mod node;
 mod propagate;
 mod transforms;
+mod world_transform;
 
 pub use node::{Inactive, Node};
-pub use propagate::WorldTransform;
 pub use transforms::Transforms;
 use windback_ecs::{Bundle, Component, Entity, World};
 use windback_ids::Ref;
 use windback_math::Transform;
 use windback_reflect::unknown_name;
+pub use world_transform::WorldTransform;
 
 use crate::simulation::unwritable;
 use crate::state::{State, state};

@@ -1,94 +1,16 @@
-//! Keeps each entity's place in the world, and the one before it.
+//! Brings world transforms up to date, at a cost that follows what has moved.
 
 use std::array::from_fn;
 use std::collections::HashMap;
 
-use windback_ecs::{Changed, Entity, Mut, With, Without, World};
-use windback_math::{Affine3A, Transform, Vec3, Vec3A};
+use windback_ecs::{ChangeTick, Changed, Entity, Mut, TaskPool, With, Without, World};
+use windback_math::{Affine3A, Transform, Vec3A};
 
 use crate::state::state;
-use crate::{Anchor, Node};
+use crate::{Anchor, Node, WorldTransform};
 
-/// Where an entity was in the world when transforms were last propagated. Every entity with a
-/// `Transform` is given one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct WorldTransform {
-    current: Affine3A,
-    /// The columns of where it was before `step`, if it slid from there. Packed, they leave the whole
-    /// in two cache lines.
-    previous: [f32; 12],
-    /// The last step in which it changed.
-    step: u64,
-    motion: Motion,
-}
-
-const _: () = assert!(size_of::<WorldTransform>() == 128);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Motion {
-    #[default]
-    Unplaced,
-    Appeared,
-    Slid,
-}
-
-impl WorldTransform {
-    /// The mapping from the entity's space to the world's.
-    #[inline]
-    pub fn affine(&self) -> &Affine3A {
-        &self.current
-    }
-
-    /// The entity's position.
-    #[inline]
-    pub fn translation(&self) -> Vec3 {
-        self.current.translation.into()
-    }
-
-    /// Whether it came here by being spawned or [teleported](crate::Transforms::teleport), not by moving.
-    #[inline]
-    pub fn has_jumped(&self) -> bool {
-        self.motion != Motion::Slid
-    }
-
-    #[inline]
-    fn set(&mut self, place: Affine3A, step: u64) {
-        if self.motion == Motion::Unplaced {
-            self.motion = Motion::Appeared;
-        } else if self.step != step {
-            (self.previous, self.motion) = (self.current.to_cols_array(), Motion::Slid);
-        }
-        (self.current, self.step) = (place, step);
-    }
-
-    pub(super) fn forget_past(&mut self) {
-        self.motion = Motion::Unplaced;
-    }
-
-    #[inline]
-    pub(crate) fn moved_in(&self, step: u64) -> bool {
-        self.step == step && self.motion == Motion::Slid
-    }
-
-    pub(crate) fn blended(&self, step: u64, blend: f32) -> Affine3A {
-        // Below this turn (about 0.05 rad), blending the matrices shrinks by under 0.04%.
-        const SMALL_TURN: f32 = 0.0025;
-        if !self.moved_in(step) || blend >= 1.0 {
-            return self.current;
-        }
-        let (from, to) = (&Affine3A::from_cols_array(&self.previous), &self.current);
-        let near = |axis| {
-            let (from, to) = (from.matrix3.col(axis), to.matrix3.col(axis));
-            from.distance_squared(to) <= SMALL_TURN * to.length_squared()
-        };
-        if (0..3).all(near) {
-            let matrix3 = from.matrix3 + (to.matrix3 - from.matrix3) * blend;
-            Affine3A { matrix3, translation: from.translation.lerp(to.translation, blend) }
-        } else {
-            Transform::from_affine(from).lerp(&Transform::from_affine(to), blend).to_affine()
-        }
-    }
-}
+/// The space of each root that hangs from another world.
+type Anchors = HashMap<Entity, Affine3A>;
 
 pub(super) fn propagate(world: &mut World) {
     let &mut crate::state::State { propagated: since, step, .. } = state(world);
@@ -114,11 +36,9 @@ pub(super) fn propagate(world: &mut World) {
             let local = local.to_affine();
             place.set(anchors.get(&entity).map_or(local, |space| *space * local), step);
         });
-    let mut moved = Vec::new();
-    let changed = world.read_filtered::<Entity, (Changed<Transform>, With<Node>)>().since(since);
-    changed.slices().for_each(|nodes| moved.extend_from_slice(nodes));
-    if !moved.is_empty() {
-        propagate_nodes(world, &moved, &anchors, step);
+    let rest = sweep(world, since, &anchors, step);
+    if !rest.is_empty() {
+        descend(world, &rest, &anchors, step);
     }
     state(world).propagated = world.advance_tick();
 }
@@ -153,15 +73,80 @@ impl Lanes {
     }
 }
 
+/// Adjacent rows of moved nodes.
+type Run<'w> = (&'w [Entity], &'w [Node], &'w [Transform], &'w mut [WorldTransform]);
+
+/// One thread's rows, and the nodes that it leaves to [`descend`].
+#[derive(Default)]
+struct Share<'w> {
+    runs: Vec<Run<'w>>,
+    rest: Vec<Entity>,
+}
+
+/// Goes through the moved nodes in the order of their rows, and places the roots and those that follow
+/// a parent which it has placed. Where much moves that is most of them, and it takes no look-up.
+/// Returns the others, and the children of those that it placed which have not moved themselves.
+fn sweep(world: &mut World, since: ChangeTick, anchors: &Anchors, step: u64) -> Vec<Entity> {
+    /// Fewer rows are not worth another thread.
+    const SHARE: usize = 4096;
+    let pool = world.singleton().cloned().unwrap_or(TaskPool::inline());
+    let mut nodes = world
+        .query_filtered::<(Entity, &Node, &Transform, &mut WorldTransform), Changed<Transform>>()
+        .since(since);
+    let (mut shares, mut share, mut room) = (Vec::new(), Share::default(), SHARE);
+    let mut moved = Marks::default();
+    for mut run in nodes.slices_mut() {
+        moved.add(run.0);
+        // A share begins at a root, so that a tree stays in one.
+        while let Some(more) = run.1.iter().skip(room).position(|node| node.parent.is_none()) {
+            let cut = room + more;
+            let (places, later) = run.3.split_at_mut(cut);
+            share.runs.push((&run.0[..cut], &run.1[..cut], &run.2[..cut], places));
+            shares.push(std::mem::take(&mut share));
+            (run, room) = ((&run.0[cut..], &run.1[cut..], &run.2[cut..], later), SHARE);
+        }
+        room = room.saturating_sub(run.0.len());
+        share.runs.push(run);
+    }
+    shares.push(share);
+    pool.for_each_mut(&mut shares, |_, share| share.place(&moved, anchors, step));
+    shares.into_iter().flat_map(|share| share.rest).collect()
+}
+
+impl Share<'_> {
+    fn place(&mut self, moved: &Marks, anchors: &Anchors, step: u64) {
+        // From a root down to the last node that was placed.
+        let mut line = Vec::<(Entity, Lanes)>::new();
+        for (entities, nodes, locals, places) in &mut self.runs {
+            let rows = entities.iter().zip(*nodes).zip(locals.iter().zip(&mut **places));
+            for ((&entity, node), (local, cached)) in rows {
+                while line.pop_if(|(last, _)| Some(*last) != node.parent).is_some() {}
+                let place = match (line.last(), node.parent) {
+                    (Some((_, space)), _) => space.times(&local.to_affine()),
+                    (None, None) => match anchors.get(&entity) {
+                        Some(space) => Lanes::new(space).times(&local.to_affine()),
+                        None => Lanes::new(&local.to_affine()),
+                    },
+                    (None, Some(_)) => {
+                        self.rest.push(entity);
+                        continue;
+                    }
+                };
+                cached.set(place.affine(), step);
+                if !node.children.is_empty() {
+                    line.push((entity, place));
+                    self.rest.extend(node.children.iter().filter(|&&child| !moved.has(child)));
+                }
+            }
+        }
+    }
+}
+
 /// Recomputes everything at or below the `moved` nodes, each once.
-fn propagate_nodes(
-    world: &mut World,
-    moved: &[Entity],
-    anchors: &HashMap<Entity, Affine3A>,
-    step: u64,
-) {
+fn descend(world: &mut World, moved: &[Entity], anchors: &Anchors, step: u64) {
     let mut nodes = world.query::<(&Node, Option<&Transform>, Mut<WorldTransform>)>();
-    let mut stale = Marks::of(moved);
+    let mut stale = Marks::default();
+    stale.add(moved);
     // Each node ahead comes with the number of `spaces` that are above it.
     let (mut ahead, mut spaces) = (Vec::new(), Vec::<Lanes>::new());
     for &node in moved {
@@ -179,7 +164,7 @@ fn propagate_nodes(
         }
         spaces.clear();
         spaces.extend(match parent {
-            Some(parent) => nodes.get(parent).map(|(.., place)| Lanes::new(&place.current)),
+            Some(parent) => nodes.get(parent).map(|(.., place)| Lanes::new(place.affine())),
             None => anchors.get(&top).map(Lanes::new),
         });
         ahead.push((top, spaces.len()));
@@ -197,16 +182,17 @@ fn propagate_nodes(
 }
 
 /// A bit for each entity, by its index.
+#[derive(Default)]
 struct Marks(Vec<u64>);
 
 impl Marks {
-    fn of(entities: &[Entity]) -> Self {
-        let highest = entities.iter().map(|entity| entity.index()).max().unwrap_or(0);
-        let mut words = vec![0; highest as usize / 64 + 1];
+    fn add(&mut self, entities: &[Entity]) {
         for (word, bit) in entities.iter().copied().map(Self::place) {
-            words[word] |= bit;
+            if word >= self.0.len() {
+                self.0.resize(word + 1, 0);
+            }
+            self.0[word] |= bit;
         }
-        Self(words)
     }
 
     #[inline]

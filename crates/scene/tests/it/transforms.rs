@@ -1,6 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
-use windback_ecs::{Changed, Entity, World};
+use windback_ecs::{Changed, Entity, TaskPool, World};
 use windback_math::{Affine3A, Quat, Rng, Transform, Vec3};
 use windback_scene::{Aspects, Transforms, Tree, WorldTransform};
 
@@ -80,4 +80,39 @@ fn only_what_moved_is_worked_out_again() {
             .iter()
             .eq([moved, below])
     );
+}
+
+#[test]
+fn a_large_forest_is_placed_to_the_bit_on_any_threads_whatever_moves() {
+    for threads in [1, 3] {
+        let (mut world, mut rng, mut nodes) = (World::new(), Rng::new(2), Vec::new());
+        world.insert_singleton(TaskPool::new(threads));
+        for index in 0..14_000_usize {
+            // Most follow their parent, as in a file, and some lie far from it or in another table.
+            let parent = match rng.below(100) {
+                ..5 => None,
+                5 => rng.pick(&nodes).copied(),
+                _ => nodes.get(index.wrapping_sub(1 + rng.below(2))).copied(),
+            };
+            let node = world.spawn_node("a", (any_transform(&mut rng),)).unwrap();
+            world.set_parent(node, parent).unwrap();
+            if rng.chance(0.01) {
+                world.insert(node, true).unwrap();
+            }
+            nodes.push(node);
+        }
+        for share in [1.0, 1.0, 0.95, 0.5, 0.01] {
+            for &node in &nodes {
+                if rng.chance(share) {
+                    world.insert(node, any_transform(&mut rng)).unwrap();
+                }
+            }
+            world.propagate_transforms();
+            let place = |node| *world.get::<WorldTransform>(node).unwrap().affine();
+            for &node in &nodes {
+                let local = world.get::<Transform>(node).unwrap().to_affine();
+                assert_eq!(place(node), world.parent(node).map_or(local, |it| place(it) * local));
+            }
+        }
+    }
 }
