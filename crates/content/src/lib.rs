@@ -12,7 +12,7 @@ mod source;
 pub use error::Error;
 pub use height_field::{HeightField, HeightFieldError};
 pub use image::{ColorSpace, Image, ImageError, Level, PixelFormat, Pixels};
-pub use material::{AlphaMode, Material};
+pub use material::{AlphaMode, Map, Mapping, Mappings, Material, Shading, Wrap};
 pub use mesh::{Mesh, MeshBuilder, MeshError};
 pub use model::{Model, Part};
 pub use source::{FolderSource, MemorySource, Source};

@@ -1,13 +1,18 @@
+mod mapping;
+
 use windback_ids::Ref;
 use windback_math::{Color, Vec2};
 
 use crate::Image;
+pub use mapping::{Map, Mapping, Mappings, Wrap};
 
 /// How a surface answers light. Each texture multiplies the value that it is named after.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "reflect", derive(windback_reflect::Reflect))]
 #[non_exhaustive]
 pub struct Material {
+    /// The law by which it is lit.
+    pub shading: Shading,
     /// The diffuse colour, or a metal's reflected colour. Vertex colours multiply it.
     pub color: Color,
     /// An sRGB picture of the colour and its alpha.
@@ -18,6 +23,8 @@ pub struct Material {
     /// 1 for bare metal, 0 for everything else.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0, max = 1.0))]
     pub metallic: f32,
+    /// A linear picture with roughness in green and metallic in blue.
+    pub metal_rough_texture: Option<Ref<Image>>,
     /// The strength of a non-metal's highlight: seen head-on, it reflects 0.08 times this.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0, max = 1.0))]
     pub specular: f32,
@@ -32,14 +39,51 @@ pub struct Material {
     pub normal_texture: Option<Ref<Image>>,
     /// Multiplies the X and Y of the normal map: 0 flattens it.
     pub normal_scale: f32,
-    /// Textures are read at `uv * uv_scale + uv_offset`, and repeat.
+    /// A linear picture whose red is the share of the sky's light that arrives.
+    pub occlusion_texture: Option<Ref<Image>>,
+    /// How much of the occlusion map counts.
+    #[cfg_attr(feature = "reflect", reflect(min = 0.0, max = 1.0))]
+    pub occlusion_strength: f32,
+    /// The share of a non-metal's diffuse light that passes through instead, tinted by the colour
+    /// and blurred by roughness: 1 for glass.
+    #[cfg_attr(feature = "reflect", reflect(min = 0.0, max = 1.0))]
+    pub transmission: f32,
+    /// The index of refraction of what light passes through.
+    #[cfg_attr(feature = "reflect", reflect(min = 1.0, max = 3.0))]
+    pub ior: f32,
+    /// How far light goes inside, in the mesh's units. 0 is a thin pane, which bends nothing.
+    #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
+    pub thickness: f32,
+    /// Every texture is read at `uv * uv_scale + uv_offset`, and then through its own mapping.
     pub uv_scale: Vec2,
     /// Added to texture coordinates after `uv_scale`.
     pub uv_offset: Vec2,
+    /// Each texture's own coordinates and filtering.
+    pub mappings: Mappings,
     /// What the colour's alpha does.
     pub alpha: AlphaMode,
     /// Whether the backs of triangles are drawn too, lit with the normal turned round.
     pub double_sided: bool,
+}
+
+/// The law by which a [`Material`] is lit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(windback_reflect::Reflect))]
+#[non_exhaustive]
+pub enum Shading {
+    /// Metal-rough microfacets, as in glTF.
+    #[default]
+    Pbr,
+    /// Lambert diffuse with a Blinn-Phong highlight, as in OBJ files.
+    BlinnPhong,
+    /// Flat bands of light, a hard highlight and a rim.
+    Toon {
+        /// The number of tones, shade included.
+        #[cfg_attr(feature = "reflect", reflect(default = 3, min = 2, max = 16))]
+        bands: u32,
+    },
+    /// The colour as it is, whatever the light and the exposure.
+    Unlit,
 }
 
 /// What the alpha of a [`Material`]'s colour does.
@@ -56,23 +100,35 @@ pub enum AlphaMode {
         #[cfg_attr(feature = "reflect", reflect(default = 0.5, min = 0.0, max = 1.0))]
         cutoff: f32,
     },
+    /// The surface covers that share of what is behind it.
+    Blend,
+    /// That share of the surface's light is added to what is behind it, as fire's is.
+    Add,
 }
 
 impl Default for Material {
     fn default() -> Self {
         Self {
+            shading: Shading::Pbr,
             color: Color::WHITE,
             color_texture: None,
             roughness: 0.5,
             metallic: 0.0,
+            metal_rough_texture: None,
             specular: 0.5,
             emissive: Color::BLACK,
             emissive_strength: 1.0,
             emissive_texture: None,
             normal_texture: None,
             normal_scale: 1.0,
+            occlusion_texture: None,
+            occlusion_strength: 1.0,
+            transmission: 0.0,
+            ior: 1.5,
+            thickness: 0.0,
             uv_scale: Vec2::ONE,
             uv_offset: Vec2::ZERO,
+            mappings: Mappings::default(),
             alpha: AlphaMode::Opaque,
             double_sided: false,
         }
@@ -83,6 +139,16 @@ impl Material {
     /// An opaque, half-rough non-metal of this colour.
     pub fn new(color: Color) -> Self {
         Self { color, ..Self::default() }
+    }
+
+    /// Clear, polished glass of this tint, through which light goes `thickness`.
+    pub fn glass(color: Color, thickness: f32) -> Self {
+        Self { roughness: 0.0, transmission: 1.0, thickness, ..Self::new(color) }
+    }
+
+    /// Sets [`shading`](Self::shading).
+    pub fn with_shading(self, shading: Shading) -> Self {
+        Self { shading, ..self }
     }
 
     /// Sets [`color_texture`](Self::color_texture).
@@ -120,6 +186,16 @@ impl Material {
         Self { normal_texture: Some(texture), ..self }
     }
 
+    /// Sets [`metal_rough_texture`](Self::metal_rough_texture).
+    pub fn with_metal_rough_texture(self, texture: Ref<Image>) -> Self {
+        Self { metal_rough_texture: Some(texture), ..self }
+    }
+
+    /// Sets [`occlusion_texture`](Self::occlusion_texture).
+    pub fn with_occlusion_texture(self, texture: Ref<Image>) -> Self {
+        Self { occlusion_texture: Some(texture), ..self }
+    }
+
     /// Sets [`uv_scale`](Self::uv_scale) and [`uv_offset`](Self::uv_offset).
     pub fn with_uv_transform(self, uv_scale: Vec2, uv_offset: Vec2) -> Self {
         Self { uv_scale, uv_offset, ..self }
@@ -135,8 +211,19 @@ impl Material {
         Self { double_sided, ..self }
     }
 
+    /// One of its textures.
+    pub fn texture(&self, map: Map) -> Option<&Ref<Image>> {
+        match map {
+            Map::Color => self.color_texture.as_ref(),
+            Map::Normal => self.normal_texture.as_ref(),
+            Map::Emissive => self.emissive_texture.as_ref(),
+            Map::MetalRough => self.metal_rough_texture.as_ref(),
+            Map::Occlusion => self.occlusion_texture.as_ref(),
+        }
+    }
+
     /// Every texture that the material names.
     pub fn textures(&self) -> impl Iterator<Item = &Ref<Image>> {
-        [&self.color_texture, &self.emissive_texture, &self.normal_texture].into_iter().flatten()
+        Map::ALL.iter().filter_map(|&map| self.texture(map))
     }
 }
