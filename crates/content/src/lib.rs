@@ -13,6 +13,6 @@ pub use error::Error;
 pub use height_field::{HeightField, HeightFieldError};
 pub use image::{ColorSpace, Image, ImageError, Level, PixelFormat, Pixels};
 pub use material::{AlphaMode, Map, Mapping, Mappings, Material, Shading, Wrap};
-pub use mesh::{Mesh, MeshBuilder, MeshError};
+pub use mesh::{Mesh, MeshBuilder, MeshError, Topology};
 pub use model::{Model, Part};
 pub use source::{FolderSource, MemorySource, Source};

@@ -71,7 +71,7 @@ impl Model {
     pub fn bounds(&self) -> Aabb {
         self.parts
             .iter()
-            .filter(|part| part.mesh.triangle_count() > 0)
+            .filter(|part| !part.mesh.indices().is_empty())
             .map(|part| part.mesh.bounds())
             .reduce(|a, b| a.union(&b))
             .unwrap_or(Aabb { min: Vec3::ZERO, max: Vec3::ZERO })

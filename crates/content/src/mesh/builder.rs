@@ -1,7 +1,7 @@
 use windback_math::{Aabb, Vec2, Vec3, Vec4};
 
 use super::normals::{Smoothing, corner_normals};
-use super::{Mesh, tangents};
+use super::{Mesh, Topology, tangents};
 
 /// Gathers a [`Mesh`]'s vertex data, checks it, and makes what is missing.
 #[derive(Clone, Debug)]
@@ -11,7 +11,9 @@ pub struct MeshBuilder {
     normals: Option<Vec<Vec3>>,
     tangents: Option<Vec<Vec4>>,
     uvs: Option<Vec<Vec2>>,
+    second_uvs: Option<Vec<Vec2>>,
     colors: Option<Vec<Vec4>>,
+    topology: Topology,
     indices: Option<Vec<u32>>,
 }
 
@@ -40,6 +42,9 @@ pub enum MeshError {
     /// The number of corners is not a multiple of three.
     #[error("{0} corners do not make whole triangles")]
     PartialTriangle(usize),
+    /// The number of ends is odd.
+    #[error("{0} ends do not make whole lines")]
+    PartialLine(usize),
     /// An index names no vertex.
     #[error("index {index} is out of range for {vertices} vertices")]
     IndexOutOfRange {
@@ -52,10 +57,24 @@ pub enum MeshError {
 
 impl MeshBuilder {
     pub(super) fn new(positions: Vec<Vec3>) -> Self {
-        Self { positions, normals: None, tangents: None, uvs: None, colors: None, indices: None }
+        Self {
+            positions,
+            normals: None,
+            tangents: None,
+            uvs: None,
+            second_uvs: None,
+            colors: None,
+            topology: Topology::Triangles,
+            indices: None,
+        }
     }
 
-    /// Three vertex numbers a triangle. Without them, every three vertices are a triangle.
+    /// Makes lines or points instead of triangles. Their missing normals point up.
+    pub fn topology(self, topology: Topology) -> Self {
+        Self { topology, ..self }
+    }
+
+    /// Vertex numbers as [`Mesh::indices`] gives them. Without them, the vertices are taken in order.
     pub fn indices(self, indices: impl Into<Vec<u32>>) -> Self {
         Self { indices: Some(indices.into()), ..self }
     }
@@ -76,6 +95,11 @@ impl MeshBuilder {
         Self { uvs: Some(uvs.into()), ..self }
     }
 
+    /// A second set of texture coordinates, as for baked occlusion.
+    pub fn second_uvs(self, uvs: impl Into<Vec<Vec2>>) -> Self {
+        Self { second_uvs: Some(uvs.into()), ..self }
+    }
+
     /// Linear RGBA vertex colours.
     pub fn colors(self, colors: impl Into<Vec<Vec4>>) -> Self {
         Self { colors: Some(colors.into()), ..self }
@@ -89,10 +113,15 @@ impl MeshBuilder {
         check("normals", self.normals.as_deref(), count, |_| true)?;
         check("tangents", self.tangents.as_deref(), count, Vec4::is_finite)?;
         check("texture coordinates", self.uvs.as_deref(), count, Vec2::is_finite)?;
+        check("second texture coordinates", self.second_uvs.as_deref(), count, Vec2::is_finite)?;
         check("colours", self.colors.as_deref(), count, Vec4::is_finite)?;
         let indices = self.indices.unwrap_or_else(|| (0..count as u32).collect());
-        if !indices.len().is_multiple_of(3) {
-            return Err(MeshError::PartialTriangle(indices.len()));
+        match (self.topology, indices.len()) {
+            (Topology::Triangles, n) if !n.is_multiple_of(3) => {
+                return Err(MeshError::PartialTriangle(n));
+            }
+            (Topology::Lines, n) if !n.is_multiple_of(2) => return Err(MeshError::PartialLine(n)),
+            _ => {}
         }
         if let Some(&index) = indices.iter().find(|&&index| index as usize >= count) {
             return Err(MeshError::IndexOutOfRange { index, vertices: count });
@@ -105,7 +134,9 @@ impl MeshBuilder {
             normals: self.normals.unwrap_or_else(|| vec![Vec3::ZERO; count]),
             tangents: self.tangents.unwrap_or_else(|| vec![Vec4::ZERO; count]),
             uvs: self.uvs.unwrap_or_else(|| vec![Vec2::ZERO; count]),
+            second_uvs: self.second_uvs,
             colors: self.colors,
+            topology: self.topology,
             indices,
         };
         complete_normals(&mut mesh);
@@ -150,7 +181,9 @@ fn complete_normals(mesh: &mut Mesh) {
             *normal = mesh.normals[index as usize];
         }
     }
-    split_vertices(mesh, |corner| normals[corner].to_array().map(f32::to_bits));
+    if mesh.topology == Topology::Triangles {
+        split_vertices(mesh, |corner| normals[corner].to_array().map(f32::to_bits));
+    }
     // What stays is for vertices that no triangle uses.
     mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
     for (&index, normal) in mesh.indices.iter().zip(normals) {
@@ -175,6 +208,9 @@ pub(super) fn split_vertices<K: Copy + Eq + std::hash::Hash>(
             mesh.normals.push(mesh.normals[vertex]);
             mesh.tangents.push(mesh.tangents[vertex]);
             mesh.uvs.push(mesh.uvs[vertex]);
+            if let Some(uvs) = &mut mesh.second_uvs {
+                uvs.push(uvs[vertex]);
+            }
             if let Some(colors) = &mut mesh.colors {
                 colors.push(colors[vertex]);
             }

@@ -7,7 +7,20 @@ use windback_math::{Aabb, Vec2, Vec3, Vec4};
 
 pub use builder::{MeshBuilder, MeshError};
 
-/// Indexed triangles, counter-clockwise when seen from the front.
+/// What a [`Mesh`]'s indices list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Topology {
+    /// Three vertices each, counter-clockwise when seen from the front.
+    #[default]
+    Triangles,
+    /// Two vertices each.
+    Lines,
+    /// One vertex each.
+    Points,
+}
+
+/// Indexed triangles, lines or points.
 ///
 /// A mesh is valid by construction: every index is in range, every number is finite, and every
 /// vertex has a position, a unit normal, a unit tangent and texture coordinates. Make one with
@@ -18,7 +31,9 @@ pub struct Mesh {
     normals: Vec<Vec3>,
     tangents: Vec<Vec4>,
     uvs: Vec<Vec2>,
+    second_uvs: Option<Vec<Vec2>>,
     colors: Option<Vec<Vec4>>,
+    topology: Topology,
     indices: Vec<u32>,
     bounds: Aabb,
 }
@@ -50,30 +65,48 @@ impl Mesh {
         &self.uvs
     }
 
+    /// A second pair of texture coordinates for each vertex, if the mesh has them.
+    pub fn second_uvs(&self) -> Option<&[Vec2]> {
+        self.second_uvs.as_deref()
+    }
+
     /// Linear RGBA colours, one a vertex, if the mesh has them.
     pub fn colors(&self) -> Option<&[Vec4]> {
         self.colors.as_deref()
     }
 
-    /// Three vertex numbers for each triangle.
+    /// Whether the indices list triangles, lines or points.
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// Three vertex numbers for each triangle, two for each line, or one for each point.
     pub fn indices(&self) -> &[u32] {
         &self.indices
     }
 
-    /// The box around the vertices that triangles use; a point at the origin if there are none.
+    /// The vertex numbers of each triangle. Lines and points have none.
+    pub fn triangle_indices(&self) -> &[[u32; 3]] {
+        match self.topology {
+            Topology::Triangles => self.indices.as_chunks().0,
+            Topology::Lines | Topology::Points => &[],
+        }
+    }
+
+    /// The box around the vertices that are indexed; a point at the origin if there are none.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
 
     /// The number of triangles, degenerate ones included.
     pub fn triangle_count(&self) -> usize {
-        self.indices.len() / 3
+        self.triangle_indices().len()
     }
 
     /// The corners of each triangle.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
-        let (triangles, _) = self.indices.as_chunks::<3>();
-        triangles.iter().map(|triangle| triangle.map(|index| self.positions[index as usize]))
+        let triangles = self.triangle_indices().iter();
+        triangles.map(|triangle| triangle.map(|index| self.positions[index as usize]))
     }
 
     /// The surface area, in square metres.
@@ -86,6 +119,7 @@ impl std::fmt::Debug for Mesh {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Mesh")
             .field("vertices", &self.positions.len())
+            .field("topology", &self.topology)
             .field("triangles", &self.triangle_count())
             .field("bounds", &self.bounds)
             .finish_non_exhaustive()

@@ -6,7 +6,7 @@ use super::normals::corner_angle;
 
 /// Sums at each vertex the directions in which `u` grows, weighted by angle as MikkTSpace does.
 pub(super) fn accumulate(mesh: &mut Mesh) {
-    let (triangles, _) = mesh.indices.as_chunks::<3>();
+    let triangles = mesh.triangle_indices();
     let frames: Vec<Option<(Vec3, bool)>> = triangles.iter().map(|&t| frame(mesh, t)).collect();
     if frames.iter().all(Option::is_none) {
         return;

@@ -131,7 +131,7 @@ fn triangles(model: &Model) -> Result<Solid, Error> {
     for mesh in model.parts.iter().map(|part| &part.mesh) {
         let first = vertices.len() as u32;
         vertices.extend_from_slice(mesh.positions());
-        let (triangles, _) = mesh.indices().as_chunks::<3>();
+        let triangles = mesh.triangle_indices();
         indices.extend(triangles.iter().map(|corners| corners.map(|corner| first + corner)));
     }
     Solid::mesh(vertices, indices)

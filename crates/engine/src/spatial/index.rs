@@ -202,7 +202,7 @@ fn joined(model: Result<Arc<Model>, ResourceError>) -> Option<Arc<LazyMesh>> {
     Some(Arc::new(LazyMesh::new(bounds, move || {
         let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
         for mesh in meshes {
-            let (first, (corners, _)) = (vertices.len() as u32, mesh.indices().as_chunks::<3>());
+            let (first, corners) = (vertices.len() as u32, mesh.triangle_indices());
             triangles.extend(corners.iter().map(|corners| corners.map(|index| first + index)));
             vertices.extend(mesh.positions());
         }
