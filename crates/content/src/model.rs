@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use windback_ids::Ref;
-use windback_math::{Aabb, Vec3};
+use windback_math::{Aabb, Affine3A, Vec3};
 
+use crate::mesh::normals::area_vector;
 use crate::{Error, Image, Material, Mesh};
 
 /// Meshes with their materials and the images that those name: what a model file holds.
@@ -29,8 +30,10 @@ pub struct Model {
 pub struct Part {
     /// The name of the object in the file. It may be empty, and parts may share one.
     pub name: String,
-    /// The triangles, in the model's space.
+    /// Parts may share one.
     pub mesh: Arc<Mesh>,
+    /// From the mesh's space to the model's. It may mirror, which leaves front faces in front.
+    pub transform: Affine3A,
     /// One of the model's [`materials`](Model::materials), or the default material.
     pub material: Arc<Material>,
 }
@@ -42,7 +45,46 @@ impl Part {
         mesh: impl Into<Arc<Mesh>>,
         material: impl Into<Arc<Material>>,
     ) -> Self {
-        Self { name: name.into(), mesh: mesh.into(), material: material.into() }
+        let (name, mesh, material) = (name.into(), mesh.into(), material.into());
+        Self { name, mesh, transform: Affine3A::IDENTITY, material }
+    }
+
+    /// Sets [`transform`](Self::transform).
+    #[must_use]
+    pub fn with_transform(self, transform: Affine3A) -> Self {
+        Self { transform, ..self }
+    }
+
+    /// The mesh's positions, in the model's space.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec3> {
+        self.mesh.positions().iter().map(|&position| self.transform.transform_point3(position))
+    }
+
+    /// The vertex numbers of each triangle, counter-clockwise in the model's space.
+    pub fn triangle_indices(&self) -> impl ExactSizeIterator<Item = [u32; 3]> {
+        let is_mirrored = self.transform.matrix3.determinant() < 0.0;
+        let triangles = self.mesh.triangle_indices().iter();
+        triangles.map(move |&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] })
+    }
+
+    /// The corners of each triangle, in the model's space.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+        self.triangle_indices().map(|triangle| triangle.map(|index| self.position(index)))
+    }
+
+    /// The tightest box round what is drawn, in the model's space; empty if nothing is.
+    pub fn bounds(&self) -> Aabb {
+        let axes = self.transform.matrix3.to_cols_array();
+        let is_upright = axes.iter().enumerate().all(|(at, &it)| at % 4 == 0 || it == 0.0);
+        if is_upright && !self.mesh.indices().is_empty() {
+            let Aabb { min, max } = self.mesh.bounds();
+            return Aabb::from_points([min, max].map(|it| self.transform.transform_point3(it)));
+        }
+        Aabb::from_points(self.mesh.indices().iter().map(|&index| self.position(index)))
+    }
+
+    fn position(&self, index: u32) -> Vec3 {
+        self.transform.transform_point3(self.mesh.positions()[index as usize])
     }
 }
 
@@ -64,7 +106,8 @@ impl Model {
 
     /// The surface area of all parts, in square metres.
     pub fn area(&self) -> f64 {
-        self.parts.iter().map(|part| part.mesh.area()).sum()
+        let area = |part: &Part| part.triangles().map(|it| area_vector(it).length()).sum::<f64>();
+        self.parts.iter().map(area).sum()
     }
 
     /// The box around all parts; a point at the origin if there are none.
@@ -72,7 +115,7 @@ impl Model {
         self.parts
             .iter()
             .filter(|part| !part.mesh.indices().is_empty())
-            .map(|part| part.mesh.bounds())
+            .map(Part::bounds)
             .reduce(|a, b| a.union(&b))
             .unwrap_or(Aabb { min: Vec3::ZERO, max: Vec3::ZERO })
     }

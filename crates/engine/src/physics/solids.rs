@@ -104,7 +104,7 @@ impl Solids {
             return Ok(solid.clone());
         }
         let solid = if is_hull {
-            let corners = model.parts.iter().flat_map(|part| part.mesh.triangles()).flatten();
+            let corners = model.parts.iter().flat_map(|part| part.triangles()).flatten();
             Solid::convex_hull(&corners.collect::<Vec<_>>())
         } else if let Ok(field) = resources.get(&source.cast::<HeightField>()) {
             let (columns, rows) = (field.columns() as usize, field.rows() as usize);
@@ -128,11 +128,10 @@ pub(super) fn refusal(error: Error) -> String {
 
 fn triangles(model: &Model) -> Result<Solid, Error> {
     let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    for mesh in model.parts.iter().map(|part| &part.mesh) {
+    for part in &model.parts {
         let first = vertices.len() as u32;
-        vertices.extend_from_slice(mesh.positions());
-        let triangles = mesh.triangle_indices();
-        indices.extend(triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        vertices.extend(part.positions());
+        indices.extend(part.triangle_indices().map(|corners| corners.map(|corner| first + corner)));
     }
     Solid::mesh(vertices, indices)
 }

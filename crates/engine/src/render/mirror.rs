@@ -53,8 +53,10 @@ struct Drawn {
     objects: Vec<ObjectId>,
     /// From the shared mesh to the entity's shape.
     stretch: Vec3,
-    /// Keeps the mesh and the material on the GPU.
-    _uploads: [Option<Rc<Upload>>; 2],
+    /// It has a part for each object.
+    model: Rc<Upload>,
+    /// Keeps the material on the GPU.
+    _material: Option<Rc<Upload>>,
 }
 
 fn stretched(mut pose: Affine3A, stretch: Vec3) -> Affine3A {
@@ -125,7 +127,9 @@ impl Mirror {
         let mut pose = |(entity, place): (Entity, &WorldTransform)| {
             if let Some(Some(drawn)) = self.drawn.get(entity.index() as usize) {
                 let pose = stretched(source.pose(place), drawn.stretch);
-                drawn.objects.iter().for_each(|&object| _ = scene.set_transform(object, pose));
+                for (&object, (.., within)) in drawn.objects.iter().zip(&drawn.model.parts) {
+                    _ = scene.set_transform(object, pose * *within);
+                }
             }
         };
         moved.since(moved_since).for_each(&mut pose);
@@ -175,13 +179,11 @@ impl Mirror {
         }
         let chosen = material.as_ref().and_then(|material| material.materials.first().copied());
         let pose = stretched(source.pose(place), stretch);
-        let objects = model
-            .parts
-            .iter()
-            .map(|&(mesh, own)| Object::new(mesh, chosen.unwrap_or(own), pose).with_sets(sets));
+        let objects = model.parts.iter().map(|&(mesh, own, within)| {
+            Object::new(mesh, chosen.unwrap_or(own), pose * within).with_sets(sets)
+        });
         let objects = objects.map(|object| scene.add_object(object)).collect();
-        self.drawn[index] =
-            Some(Drawn { entity, objects, stretch, _uploads: [Some(model), material] });
+        self.drawn[index] = Some(Drawn { entity, objects, stretch, model, _material: material });
     }
 
     fn update_lights<L: Into<Light> + Clone + Send + Sync + 'static>(

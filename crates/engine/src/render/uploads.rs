@@ -9,7 +9,7 @@ use windback_render::{MaterialId, MeshId, PanoramaId, Renderer, TextureId};
 
 use crate::content::{ColorSpace, Image, Material, Mesh, Model, Shape};
 use crate::ecs::World;
-use crate::math::{Primitive, Vec2, Vec3};
+use crate::math::{Affine3A, Primitive, Vec2, Vec3};
 use crate::resources::{Ref, Resources};
 use crate::runtime::resource_of;
 use crate::scene::Result;
@@ -19,6 +19,9 @@ enum Key {
     /// A shape of unit size: its kind, and for a capsule the bits of its half height.
     Unit(std::mem::Discriminant<Primitive>, u32),
     Model(Ref<Model>),
+    /// A mesh, image or material of a model, by its address, so that models which share one upload
+    /// it once. A material's is followed by those of its images.
+    Shared(Vec<usize>),
     /// `None` is the default material.
     Material(Option<Ref<Material>>),
     /// With whether it holds normals, which are not colours.
@@ -29,8 +32,9 @@ enum Key {
 /// What one resource became. One that could not be loaded has less, or nothing.
 #[derive(Default)]
 pub(super) struct Upload {
-    /// Its meshes are its own; their materials may be another upload's.
-    pub(super) parts: Vec<(MeshId, MaterialId)>,
+    /// Each with its place in the model. Meshes and materials may be another upload's.
+    pub(super) parts: Vec<(MeshId, MaterialId, Affine3A)>,
+    mesh: Option<MeshId>,
     pub(super) materials: Vec<MaterialId>,
     pub(super) panorama: Option<PanoramaId>,
     /// It is empty because a resource is still on its way. Ask again in the next frame.
@@ -64,7 +68,7 @@ impl Uploads {
             pair.is_some_and(|(old, new)| std::ptr::addr_eq(old.as_ptr(), Arc::as_ptr(&new)))
         }
         let is_outdated = |key: &Key, upload: &mut Rc<Upload>| match key {
-            Key::Unit(..) | Key::Material(None) => false,
+            Key::Unit(..) | Key::Shared(_) | Key::Material(None) => false,
             Key::Model(name) => !is_origin(upload, name, resources),
             Key::Material(Some(name)) => !is_origin(upload, name, resources),
             Key::Texture(name, _) | Key::Panorama(name) => !is_origin(upload, name, resources),
@@ -89,7 +93,7 @@ impl Uploads {
                 return;
             }
             for upload in unused {
-                upload.parts.iter().for_each(|&(mesh, _)| _ = renderer.remove_mesh(mesh));
+                upload.mesh.map(|mesh| renderer.remove_mesh(mesh));
                 upload
                     .materials
                     .iter()
@@ -156,8 +160,10 @@ impl Uploader<'_> {
         let key = Key::Unit(std::mem::discriminant(&unit), unit.bounds().max.y.to_bits());
         let upload = self.get(key, |this, upload| {
             let material = this.material(None);
-            let mesh = this.renderer.add_mesh(&Mesh::from(unit))?;
-            upload.parts.extend(material.materials.first().map(|&material| (mesh, material)));
+            let mesh = *upload.mesh.insert(this.renderer.add_mesh(&Mesh::from(unit))?);
+            upload
+                .parts
+                .extend(material.materials.first().map(|&it| (mesh, it, Affine3A::IDENTITY)));
             upload.uses.push(material);
             Ok(())
         });
@@ -167,24 +173,48 @@ impl Uploader<'_> {
     fn model(&mut self, source: &Ref<Model>) -> Rc<Upload> {
         self.get(Key::Model(source.clone()), |this, upload| {
             let Some(model) = this.origin(source, upload)? else { return Ok(()) };
-            for (_, image) in &model.images {
-                upload.textures.push(this.renderer.add_texture(image)?);
-            }
-            let texture = |name: &Ref<Image>| {
-                Some(upload.textures[model.images.iter().position(|(own, _)| own == name)?])
-            };
-            let mut materials = HashMap::new();
             for part in &model.parts {
-                let material = match materials.get(&Arc::as_ptr(&part.material)) {
-                    Some(&material) => material,
-                    None => *upload
-                        .materials
-                        .push_mut(this.renderer.add_material(&part.material, texture)?),
-                };
-                materials.insert(Arc::as_ptr(&part.material), material);
-                upload.parts.push((this.renderer.add_mesh(&part.mesh)?, material));
+                let mesh = this.shared(&part.mesh, [], |this, upload| {
+                    upload.mesh = Some(this.renderer.add_mesh(&part.mesh)?);
+                    Ok(())
+                });
+                let material = this.model_material(&model, &part.material);
+                let both = mesh.mesh.zip(material.materials.first());
+                upload.parts.extend(both.map(|(mesh, &material)| (mesh, material, part.transform)));
+                upload.uses.extend([mesh, material]);
             }
             Ok(())
+        })
+    }
+
+    fn model_material(&mut self, model: &Model, material: &Arc<Material>) -> Rc<Upload> {
+        let images = || material.textures().filter_map(|name| Some((name, model.image(name)?)));
+        self.shared(material, images().map(|(_, it)| Arc::as_ptr(it).addr()), |this, upload| {
+            upload.uses.extend(images().map(|(_, image)| {
+                this.shared(image, [], |this, upload| {
+                    upload.textures.push(this.renderer.add_texture(image)?);
+                    Ok(())
+                })
+            }));
+            let texture = |name: &Ref<Image>| {
+                upload.uses[images().position(|(own, _)| own == name)?].textures.first().copied()
+            };
+            upload.materials.push(this.renderer.add_material(material, texture)?);
+            Ok(())
+        })
+    }
+
+    /// The upload's weak reference keeps the address from being used again.
+    fn shared<T: Any + Send + Sync>(
+        &mut self,
+        value: &Arc<T>,
+        others: impl IntoIterator<Item = usize>,
+        fill: impl FnOnce(&mut Self, &mut Upload) -> Result,
+    ) -> Rc<Upload> {
+        let addresses = std::iter::once(Arc::as_ptr(value).addr()).chain(others).collect();
+        self.get(Key::Shared(addresses), |this, upload| {
+            upload.origin = Some(Arc::downgrade(value) as Weak<_>);
+            fill(this, upload)
         })
     }
 

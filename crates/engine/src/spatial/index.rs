@@ -11,7 +11,7 @@ use windback_spatial::{Convex, ItemId, LazyMesh, Solid, Solids, TriangleMesh};
 use super::Bounds;
 use crate::content::{Model, Shape, model_of};
 use crate::ecs::{Added, ChangeTick, Changed, Entity, Or, With, Without, World};
-use crate::math::{Aabb, Affine3A, Primitive};
+use crate::math::{Affine3A, Primitive};
 use crate::resources::{Ref, ResourceError, Resources};
 use crate::scene::{Inactive, WorldTransform};
 
@@ -197,14 +197,13 @@ fn pose(place: &WorldTransform, bounds: Option<&Bounds>) -> Affine3A {
 /// All the parts of a model, as one mesh.
 fn joined(model: Result<Arc<Model>, ResourceError>) -> Option<Arc<LazyMesh>> {
     let model = model.inspect_err(|error| tracing::error!("{error}")).ok()?;
-    let meshes: Vec<_> = model.parts.iter().map(|part| part.mesh.clone()).collect();
-    let bounds = meshes.iter().fold(Aabb::EMPTY, |all, mesh| all.union(&mesh.bounds()));
+    let (parts, bounds) = (model.parts.clone(), model.bounds());
     Some(Arc::new(LazyMesh::new(bounds, move || {
         let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-        for mesh in meshes {
-            let (first, corners) = (vertices.len() as u32, mesh.triangle_indices());
-            triangles.extend(corners.iter().map(|corners| corners.map(|index| first + index)));
-            vertices.extend(mesh.positions());
+        for part in parts {
+            let (first, corners) = (vertices.len() as u32, part.triangle_indices());
+            triangles.extend(corners.map(|corners| corners.map(|index| first + index)));
+            vertices.extend(part.positions());
         }
         TriangleMesh::new(vertices, triangles).inspect_err(|error| tracing::error!("{error}")).ok()
     })))
