@@ -1,12 +1,6 @@
-// Writes the standard material into the G-buffer.
+// Writes a material's surface into the G-buffer.
 
-#include "base_color.wgsl"
-#include "srgb.wgsl"
-#include "surface.wgsl"
-
-fn unit_or_zero(v: vec3f) -> vec3f {
-    return v * inverseSqrt(max(dot(v, v), 1e-30));
-}
+#include "fragment.wgsl"
 
 @fragment
 fn fs_main(
@@ -15,35 +9,20 @@ fn fs_main(
     @builtin(front_facing) front: bool,
 #end
 ) -> GBuffer {
-    let color = base_color(in);
-
-    var normal = in.normal_depth.xyz;
-#if NORMAL_MAP
-    normal = unit_or_zero(normal);
-    let tangent = unit_or_zero(in.tangent.xyz - normal * dot(normal, in.tangent.xyz));
-    let bitangent = cross(normal, tangent) * in.tangent.w;
-    var stored = textureSample(normal_map, material_sampler, material_uv(in.uv)).xyz;
-#if NORMAL_MAP_IS_SRGB
-    // The picture was loaded as colours, so the sampler has decoded what are really directions.
-    stored = encode_srgb(stored);
-#end
-    let bump = stored * 2.0 - 1.0;
-    normal = (tangent * bump.x + bitangent * bump.y) * material.normal_scale + normal * bump.z;
-#end
 #if DOUBLE_SIDED
-    normal = select(-normal, normal, front);
+#else
+    let front = true;
 #end
-
-    var emitted = material.emissive * view.exposure;
-#if EMISSIVE_MAP
-    emitted *= textureSample(emissive_map, material_sampler, material_uv(in.uv)).rgb;
-#end
-
+    let found = surface_of(in, front);
 #if CUTOUT
-    if color.a < material.alpha_cutoff {
+    if is_hole(found.alpha) {
         discard;
     }
 #end
-    let surface = Surface(color.rgb, normal, material.roughness, material.metallic, material.specular, 1.0);
-    return pack_surface(surface, in.normal_depth.w, min(emitted, vec3f(MAX_LIGHT)));
+    var blinn_phong = false;
+#if BLINN_PHONG
+    blinn_phong = true;
+#end
+    let emitted = min(found.emissive * view.exposure, vec3f(MAX_LIGHT));
+    return pack_surface(found, blinn_phong, in.normal_depth.w, emitted);
 }

@@ -2,6 +2,9 @@
 // one bit a lamp: by screen tile and by depth slice. A point is lit by the lamps in both its bins.
 
 #include "view.wgsl"
+#if LAMP_SHADOWS
+#include "shadows.wgsl"
+#end
 
 const MAX_SUNS: u32 = 4u;
 
@@ -22,20 +25,14 @@ struct Lights {
     last_slice: f32,
     // The word at which the slices start. Each has one more word in front: its range of words in use.
     slices_start: u32,
-    // To the first sun's shadow map: x and y from 0 to 1, z as stored.
-    shadow_from_relative: mat4x4f,
-    // One texel of it, in metres and as a share of the map.
-    shadow_texel_metres: f32,
-    shadow_texel: f32,
-    // Stored depth for each metre toward the sun.
-    shadow_depth_per_metre: f32,
     // One row of `lamps`, as a share of its height.
     lamp_row: f32,
 }
 
 @group(1) @binding(2) var<uniform> lights: Lights;
 // A row for each 32 lamps, three texels a lamp: position and 1 / range²; exposed intensity in
-// candela and the cone's offset; the cone's axis times its scale.
+// candela and the cone's offset; the cone's axis times its scale, and its number among the
+// lamps with shadows, from 1.
 @group(1) @binding(3) var lamps: texture_2d<f32>;
 @group(1) @binding(4) var lamp_bins: texture_2d<u32>;
 
@@ -71,7 +68,7 @@ struct Incoming {
     illuminance: vec3f,
 }
 
-fn lamp_at(word: u32, bit: u32, position: vec3f) -> Incoming {
+fn lamp_at(word: u32, bit: u32, position: vec3f, normal: vec3f) -> Incoming {
     let uv = vec2f(f32(i32(bit)) / 32.0, (f32(i32(word)) + 0.5) * lights.lamp_row);
     let place = texel_at(lamps, uv + vec2f(0.5 / 96.0, 0.0));
     let color = texel_at(lamps, uv + vec2f(1.5 / 96.0, 0.0));
@@ -83,8 +80,14 @@ fn lamp_at(word: u32, bit: u32, position: vec3f) -> Incoming {
     let reach2 = distance2 * place.w;
     var fade = max(1.0 - reach2 * reach2, 0.0) * inverse_distance;
 #if SPOTS
-    let axis = texel_at(lamps, uv + vec2f(2.5 / 96.0, 0.0)).xyz;
-    fade *= saturate(color.w - dot(axis, to_light));
+    let cone = texel_at(lamps, uv + vec2f(2.5 / 96.0, 0.0));
+    fade *= saturate(color.w - dot(cone.xyz, to_light));
 #end
-    return Incoming(to_light, color.rgb * (fade * fade));
+    var share = fade * fade;
+#if LAMP_SHADOWS
+    if cone.w > 0.0 && share > 0.0 {
+        share *= lamp_visibility(i32(cone.w) - 1, -offset, normal, to_light);
+    }
+#end
+    return Incoming(to_light, color.rgb * share);
 }

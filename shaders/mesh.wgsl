@@ -18,6 +18,9 @@ struct Vertex {
 #if COLORS
     @location(5) color: vec4f,
 #end
+#if SECOND_UVS
+    @location(6) second_uv: vec2f,
+#end
 }
 
 struct Varyings {
@@ -34,6 +37,18 @@ struct Varyings {
 #end
 #if COLORS
     @location(3) color: vec4f,
+#end
+#if SECOND_UVS
+    @location(4) second_uv: vec2f,
+#end
+#if POSITIONS
+    // To the eye.
+    @location(5) relative: vec3f,
+    @location(6) local: vec3f,
+#end
+#if GLASS
+    // Metres for each of the mesh's units.
+    @location(7) scale: f32,
 #end
 }
 
@@ -54,6 +69,16 @@ fn vs_main(in: Vertex) -> Varyings {
 #end
 #if COLORS
     out.color = in.color;
+#end
+#if SECOND_UVS
+    out.second_uv = in.second_uv;
+#end
+#if POSITIONS
+    out.relative = position;
+    out.local = in.position;
+#end
+#if GLASS
+    out.scale = (length(object.rows[0]) + length(object.rows[1]) + length(object.rows[2])) / 3.0;
 #end
     return out;
 }

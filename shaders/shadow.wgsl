@@ -1,11 +1,11 @@
 // Draws shadow casters into a depth map.
 
-#include "base_color.wgsl"
+#include "fragment.wgsl"
 
 @fragment
 fn fs_main(in: Varyings) {
 #if CUTOUT
-    if base_color(in).a < material.alpha_cutoff {
+    if is_hole(surface_of(in, true).alpha) {
         discard;
     }
 #end

@@ -1,4 +1,4 @@
-// The sky, and the ambient light that it gives. All values are already exposed.
+// The sky, and the light that it gives. All values are already exposed.
 
 struct Sky {
     zenith: vec3f,
@@ -14,13 +14,26 @@ struct Sky {
     turn: vec2f,
     // The sun disc's brightness: 0 hides it.
     sun: f32,
-    // Cosine-weighted mean luminance, as coefficients of the terms in `sky_irradiance`.
-    harmonics: array<vec4f, 9>,
+    // How far away the sky counts as, for fog.
+    fog_horizon: f32,
+    // The gradient's cosine-weighted mean, as coefficients of 1, y and y².
+    irradiance: array<vec4f, 3>,
+    // w is the share of the sky's own colour that is added to it.
+    fog_color: vec4f,
+    // The natural logarithm of the density at the eye, and what a metre upward takes from it.
+    fog_log_density: f32,
+    fog_falloff: f32,
+    // In metres.
+    fog_start: f32,
 }
 
 @group(1) @binding(1) var<uniform> sky: Sky;
-@group(1) @binding(5) var panorama: texture_2d<f32>;
-@group(1) @binding(6) var panorama_sampler: sampler;
+@group(1) @binding(5) var panorama: texture_cube<f32>;
+@group(1) @binding(6) var sky_sampler: sampler;
+// The panorama as ever rougher mirrors show it. The last mip is what a matte surface shows.
+@group(1) @binding(8) var reflections: texture_cube<f32>;
+
+const ROUGHEST_LEVEL: f32 = 5.0;
 
 // The crate's `Sky::luminance` is the same curve.
 fn sky_gradient(height: f32) -> vec3f {
@@ -31,25 +44,29 @@ fn sky_gradient(height: f32) -> vec3f {
     return select(below, above, height >= 0.0);
 }
 
-// From the world's axes to the sky's own.
-fn sky_direction(direction: vec3f) -> vec3f {
+// From the world's axes to those of a cube map, which are left-handed.
+fn cube_direction(direction: vec3f) -> vec3f {
     let x = direction.x * sky.turn.x - direction.z * sky.turn.y;
-    return vec3f(x, direction.y, direction.x * sky.turn.y + direction.z * sky.turn.x);
+    return vec3f(x, direction.y, -direction.x * sky.turn.y - direction.z * sky.turn.x);
 }
 
-// The luminance of a white matt surface that faces along `normal`.
+// The luminance of a white matte surface that faces along `normal`.
 fn sky_irradiance(normal: vec3f) -> vec3f {
-    let y = normal.y;
-    var sum = sky.harmonics[0].rgb + sky.harmonics[2].rgb * y + sky.harmonics[7].rgb * (3.0 * y * y - 1.0);
 #if PANORAMA
-    // A gradient is the same all round, so it has none of these.
-    let n = sky_direction(normal);
-    sum += sky.harmonics[1].rgb * n.x
-        + sky.harmonics[3].rgb * n.z
-        + sky.harmonics[4].rgb * (n.x * y)
-        + sky.harmonics[5].rgb * (y * n.z)
-        + sky.harmonics[6].rgb * (n.z * n.x)
-        + sky.harmonics[8].rgb * (n.x * n.x - n.z * n.z);
+    return textureSampleLevel(reflections, sky_sampler, cube_direction(normal), ROUGHEST_LEVEL).rgb * sky.brightness;
+#else
+    let y = normal.y;
+    return max(sky.irradiance[0].rgb + (sky.irradiance[1].rgb + sky.irradiance[2].rgb * y) * y, vec3f(0.0));
 #end
-    return max(sum, vec3f(0.0));
+}
+
+// The sky round a direction, as a mirror of some roughness shows it.
+fn sky_reflection(toward: vec3f, roughness: f32) -> vec3f {
+#if PANORAMA
+    // The crate's `roughness_of_level` is the inverse.
+    let level = ROUGHEST_LEVEL * roughness * (1.6 - 0.6 * roughness);
+    return textureSampleLevel(reflections, sky_sampler, cube_direction(toward), level).rgb * sky.brightness;
+#else
+    return mix(sky_irradiance(toward), sky_gradient(toward.y), (1.0 - roughness) * (1.0 - roughness));
+#end
 }

@@ -1,5 +1,6 @@
 // Fills the pixels that no object covers.
 
+#include "fog.wgsl"
 #include "fullscreen.wgsl"
 #include "lights.wgsl"
 #include "sky.wgsl"
@@ -21,11 +22,13 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     let spread = mix(0.5 * inverseSqrt(dot(view.up, view.up)), 1.0, view.perspective);
     let direction = normalize(view.forward + offset_across_view(clip.xy) * spread);
 #if PANORAMA
-    let d = sky_direction(direction);
-    let uv = vec2f(atan2(d.x, -d.z) / (2.0 * PI) + 0.5, atan2(length(d.xz), d.y) / PI);
-    let light = textureSampleLevel(panorama, panorama_sampler, uv, sky.level).rgb * sky.brightness;
+    var light = textureSampleLevel(panorama, sky_sampler, cube_direction(direction), sky.level).rgb * sky.brightness;
 #else
-    let light = sky_gradient(direction.y) + sun_glow(direction);
+    var light = sky_gradient(direction.y) + sun_glow(direction);
+#end
+#if FOG
+    let fog = fog_along(vec3f(0.0), direction, sky.fog_horizon);
+    light = light * fog.a + fog.rgb;
 #end
     return vec4f(min(light, vec3f(MAX_LIGHT)), 1.0);
 }

@@ -1,8 +1,9 @@
-// What lighting needs to know of a point, and how the G-buffer holds it.
+// What lighting needs to know of a point, and how the G-buffer holds it in sixteen bytes.
 
 struct Surface {
     // Linear.
     color: vec3f,
+    alpha: f32,
     // Along the world's axes.
     normal: vec3f,
     roughness: f32,
@@ -11,6 +12,10 @@ struct Surface {
     specular: f32,
     // The share of ambient light that arrives.
     occlusion: f32,
+    // In cd/m².
+    emissive: vec3f,
+    // The share of diffuse light that passes through instead.
+    transmission: f32,
 }
 
 struct GBuffer {
@@ -37,20 +42,32 @@ fn decode_normal(square: vec2f) -> vec3f {
     return normalize(vec3f(xz.x, y, xz.y));
 }
 
-// `depth` is in metres along the camera's axis. `emitted` is already exposed.
-fn pack_surface(surface: Surface, depth: f32, emitted: vec3f) -> GBuffer {
-    // A half float holds whole numbers up to 2048: five bits for one value and six for the other.
-    let reflectance = round(surface.metallic * 31.0) * 64.0 + round(surface.specular * 62.0);
+// `depth` is in metres along the camera's axis. `light` is already exposed.
+fn pack_surface(surface: Surface, blinn_phong: bool, depth: f32, light: vec3f) -> GBuffer {
+    // A half float holds the whole numbers from -2048 to 2048: six bits for each of two values.
+    let reflectance = round(surface.metallic * 62.0) * 64.0 + round(surface.specular * 62.0) - 2048.0;
+    let roughness = select(surface.roughness, -1.0 - surface.roughness, blinn_phong);
     return GBuffer(
         vec4f(surface.color, surface.occlusion),
-        vec4f(encode_normal(surface.normal), surface.roughness, reflectance),
+        vec4f(encode_normal(surface.normal), roughness, reflectance),
         bitcast<u32>(depth),
-        vec4f(emitted, 0.0),
+        vec4f(light, 1.0),
     );
 }
 
+fn is_blinn_phong(normal: vec4f) -> bool {
+    return normal.z < 0.0;
+}
+
 fn unpack_surface(albedo: vec4f, normal: vec4f) -> Surface {
-    let metallic = floor(normal.w / 64.0);
-    let specular = normal.w - metallic * 64.0;
-    return Surface(albedo.rgb, decode_normal(normal.xy), normal.z, metallic / 31.0, specular / 62.0, albedo.a);
+    let sixty_fourths = floor(normal.w / 64.0);
+    var surface: Surface;
+    surface.color = albedo.rgb;
+    surface.alpha = 1.0;
+    surface.normal = decode_normal(normal.xy);
+    surface.roughness = max(normal.z, -1.0 - normal.z);
+    surface.metallic = (sixty_fourths + 32.0) / 62.0;
+    surface.specular = (normal.w - sixty_fourths * 64.0) / 62.0;
+    surface.occlusion = albedo.a;
+    return surface;
 }

@@ -20,6 +20,8 @@ struct View {
     // In pixels.
     size: vec2f,
     inverse_size: vec2f,
+    // In seconds.
+    time: f32,
 }
 
 @group(1) @binding(0) var<uniform> view: View;

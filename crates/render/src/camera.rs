@@ -13,6 +13,9 @@ pub struct Camera {
     /// Nothing further than this is drawn, in metres.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
     pub far: f32,
+    /// Whether far things are drawn in depth slices of their own where depth is imprecise, as it is
+    /// on OpenGL. Only what crosses from one slice to the next is drawn twice.
+    pub depth_slices: bool,
     /// Multiplies all light: a luminance of `1 / exposure` cd/m² is white. 1 suits the default
     /// lights, and about 0.00003 suits a real sun of 100,000 lux.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
@@ -75,6 +78,7 @@ impl Default for Camera {
             projection: Projection::default(),
             near: 0.1,
             far: 10_000.0,
+            depth_slices: true,
             exposure: 1.0,
             gamma: SRGB_GAMMA,
             tone_curve: ToneCurve::default(),

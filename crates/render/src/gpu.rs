@@ -2,10 +2,13 @@
 
 use std::sync::{Arc, mpsc};
 
-use windback_rhi::{Device, Handle, Object, Texture, TextureDesc};
+use windback_rhi::{
+    BindGroup, CommandList, Device, Group, GroupLayout, Handle, Load, Object, PassDesc,
+    PipelineDesc, Slice, Texture, TextureDesc,
+};
 
-use crate::Result;
 use crate::shader::ShaderCache;
+use crate::{Result, ShaderFile};
 
 /// A GPU object that is destroyed at the start of the first frame after this is dropped.
 #[derive(Debug)]
@@ -80,6 +83,28 @@ impl Gpu {
             return Ok((texture, false));
         }
         Ok((slot.insert(self.create_texture(desc)?).get(), true))
+    }
+
+    /// Adds a pass that draws one triangle over `target`, with `group` as `@group(3)`.
+    pub(crate) fn fill(
+        &mut self,
+        commands: &mut CommandList,
+        target: Slice,
+        shader: &ShaderFile,
+        flags: &[&'static str],
+        (layout, group): (&GroupLayout, BindGroup),
+    ) -> Result<()> {
+        let desc =
+            PipelineDesc::new(shader.name(), self.shaders.get(&mut self.device, shader, flags)?)
+                .group(Group::Draw, layout)
+                .color(self.device.texture_desc(target.texture)?.format);
+        commands
+            .begin_pass(PassDesc::new(shader.name()).color(target, Load::Clear([0.0; 4])))
+            .set_pipeline(self.device.pipeline(&desc)?)
+            .set_bind_group(Group::Draw, group)
+            .draw(0..3, 0..1)
+            .end_pass();
+        Ok(())
     }
 
     /// Must not be called while commands that may name the dropped objects await submission.

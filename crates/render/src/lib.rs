@@ -3,8 +3,8 @@
 mod assets;
 mod camera;
 mod error;
+mod fog;
 mod gpu;
-mod harmonics;
 mod light;
 mod lines;
 mod pipeline;
@@ -16,9 +16,11 @@ mod sky;
 pub mod stages;
 mod view;
 
+pub use assets::material::variant::Surfaces;
 pub use assets::{MaterialId, MeshId, PanoramaId, TextureId};
 pub use camera::{Camera, Projection, ToneCurve};
 pub use error::{Error, Result};
+pub use fog::Fog;
 pub use gpu::Owned;
 pub use light::{DirectionalLight, Light, PointLight, SpotLight};
 pub use lines::{Lines, Pen};
@@ -29,4 +31,4 @@ pub use renderer::{FrameStats, Renderer, Target};
 pub use scene::{LightId, Object, ObjectId, RenderScene, RenderSets};
 pub use shader::ShaderFile;
 pub use sky::Sky;
-pub use view::{View, Viewpoint};
+pub use view::{ShadowMap, View, Viewpoint};

@@ -18,6 +18,12 @@ pub struct DirectionalLight {
     /// How far ahead of the camera shadows reach, in metres. Less makes them sharper.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
     pub shadow_distance: f32,
+    /// How many shadow maps share that distance. Each reaches 2.5 times as far as the one before.
+    #[cfg_attr(feature = "reflect", reflect(min = 1, max = 4))]
+    pub cascades: u32,
+    /// The side of each, in texels.
+    #[cfg_attr(feature = "reflect", reflect(min = 64, max = 8192))]
+    pub shadow_size: u32,
 }
 
 /// A bulb that shines equally in all directions.
@@ -34,6 +40,8 @@ pub struct PointLight {
     /// pay for the light.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
     pub range: f32,
+    /// Whether objects cast shadows in it, for which they are drawn up to six times more.
+    pub shadows: bool,
 }
 
 /// A bulb behind a mask, which lets through a cone round its own -Z.
@@ -56,6 +64,8 @@ pub struct SpotLight {
     /// The angle from the axis beyond which there is no light, in radians.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0, max = 3.1))]
     pub outer_angle: f32,
+    /// Whether objects cast shadows in it, for which they are drawn once more.
+    pub shadows: bool,
 }
 
 /// Any light that a [`RenderScene`](crate::RenderScene) can hold.
@@ -76,21 +86,23 @@ impl Default for DirectionalLight {
             color: Color::rgb(1.0, 0.93, 0.78),
             intensity: 4.0,
             shadows: true,
-            shadow_distance: 50.0,
+            shadow_distance: 100.0,
+            cascades: 4,
+            shadow_size: 1536,
         }
     }
 }
 
 impl Default for PointLight {
     fn default() -> Self {
-        Self { color: Color::WHITE, intensity: 400.0, range: 20.0 }
+        Self { color: Color::WHITE, intensity: 400.0, range: 20.0, shadows: false }
     }
 }
 
 impl Default for SpotLight {
     fn default() -> Self {
-        let PointLight { color, intensity, range } = PointLight::default();
-        Self { color, intensity, range, inner_angle: FRAC_PI_6, outer_angle: FRAC_PI_4 }
+        let PointLight { color, intensity, range, shadows } = PointLight::default();
+        Self { color, intensity, range, inner_angle: FRAC_PI_6, outer_angle: FRAC_PI_4, shadows }
     }
 }
 
@@ -114,6 +126,11 @@ impl DirectionalLight {
     pub fn with_shadow_distance(self, shadow_distance: f32) -> Self {
         Self { shadow_distance, ..self }
     }
+
+    /// Sets [`cascades`](Self::cascades) and [`shadow_size`](Self::shadow_size).
+    pub fn with_cascades(self, cascades: u32, shadow_size: u32) -> Self {
+        Self { cascades, shadow_size, ..self }
+    }
 }
 
 impl PointLight {
@@ -125,6 +142,11 @@ impl PointLight {
     /// Sets [`color`](Self::color).
     pub fn with_color(self, color: Color) -> Self {
         Self { color, ..self }
+    }
+
+    /// Sets [`shadows`](Self::shadows).
+    pub fn with_shadows(self, shadows: bool) -> Self {
+        Self { shadows, ..self }
     }
 }
 
@@ -142,6 +164,11 @@ impl SpotLight {
     /// Sets [`inner_angle`](Self::inner_angle) and [`outer_angle`](Self::outer_angle).
     pub fn with_angles(self, inner_angle: f32, outer_angle: f32) -> Self {
         Self { inner_angle, outer_angle, ..self }
+    }
+
+    /// Sets [`shadows`](Self::shadows).
+    pub fn with_shadows(self, shadows: bool) -> Self {
+        Self { shadows, ..self }
     }
 }
 

@@ -17,7 +17,9 @@ pub struct Sky {
     pub ground: Color,
     /// Whether the gradient shows a disc and a halo where the brightest directional light is.
     pub sun: bool,
-    /// An equirectangular panorama to show in place of the gradient. Its middle lies toward -Z.
+    /// A panorama to show, and to be lit by, in place of the gradient. A picture in the shape of a
+    /// strip (6:1, 1:6) or a cross (4:3, 3:4) holds the faces of a cube, and any other is
+    /// equirectangular. Its middle, or a strip's fifth face, lies toward -Z.
     pub image: Option<Ref<Image>>,
     /// Turns the panorama about Y, in radians.
     pub rotation: f32,
@@ -80,9 +82,27 @@ impl Sky {
         Self { ambient, ..self }
     }
 
+    /// What a white matte surface shows under the gradient, as coefficients of 1, y and y² of its
+    /// normal: the three spherical harmonics that are the same all round.
+    pub(crate) fn irradiance(&self) -> [Vec3; 3] {
+        const BANDS: u32 = 128;
+        let mut means = [Vec3::ZERO; 3];
+        for band in 0..BANDS {
+            // Bands of equal height have equal areas.
+            let y = (band as f32 + 0.5) * 2.0 / BANDS as f32 - 1.0;
+            let light = self.luminance(y) / BANDS as f32;
+            for (mean, term) in means.iter_mut().zip([1.0, y, 3.0 * y * y - 1.0]) {
+                *mean += light * term;
+            }
+        }
+        // Each gain is the cosine lobe's response over the term's mean square.
+        let [flat, tilt, bulge] = [means[0], means[1] * 2.0, means[2] * 0.3125];
+        [flat - bulge, tilt, bulge * 3.0]
+    }
+
     /// The gradient, before `intensity`, where the direction's Y is `height`. `sky_gradient` in
     /// `sky.wgsl` is the same curve.
-    pub(crate) fn luminance(&self, height: f32) -> Vec3 {
+    fn luminance(&self, height: f32) -> Vec3 {
         let rest = 1.0 - height.abs();
         let rest4 = (rest * rest) * (rest * rest);
         let (pole, haze) =

@@ -198,6 +198,7 @@ async fn open_adapter(api: Api, adapter: &wgpu::Adapter) -> Result<(Gpu, Capabil
     capabilities.software = info.device_type == wgpu::DeviceType::Cpu;
     capabilities.max_texture_size = limits.max_texture_dimension_2d;
     capabilities.packed_float_targets = !features.is_empty();
+    capabilities.precise_depth = info.backend != wgpu::Backend::Gl;
     capabilities.float32_targets = drawable(wgpu::TextureFormat::Rgba32Float);
 
     let desc = wgpu::DeviceDescriptor {

@@ -38,6 +38,9 @@ pub struct Capabilities {
     /// Whether the 32-bit float formats can be targets; on Mesa's OpenGL they cannot. The `Uint`
     /// formats of the same size always can, and keep every bit of a float through `bitcast`.
     pub float32_targets: bool,
+    /// Whether depths near 0 keep a float's precision. OpenGL takes them through the range -1 to 1,
+    /// which leaves 24 bits.
+    pub precise_depth: bool,
 }
 
 impl Default for Capabilities {
@@ -59,6 +62,7 @@ impl Default for Capabilities {
             max_color_targets: 4,
             packed_float_targets: false,
             float32_targets: false,
+            precise_depth: false,
         }
     }
 }

@@ -74,7 +74,7 @@ pub enum Shading {
     /// Metal-rough microfacets, as in glTF.
     #[default]
     Pbr,
-    /// Lambert diffuse with a Blinn-Phong highlight, as in OBJ files.
+    /// Lambert diffuse with a Blinn-Phong highlight.
     BlinnPhong,
     /// Flat bands of light, a hard highlight and a rim.
     Toon {

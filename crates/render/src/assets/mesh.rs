@@ -1,7 +1,8 @@
-use windback_content::Mesh;
+use windback_content::{Mesh, Topology};
 use windback_math::{Aabb, Vec4};
 use windback_rhi::{Buffer, BufferUsage, IndexFormat, VertexFormat, VertexLayout};
 
+use super::material::variant::Primitives;
 use crate::gpu::Gpu;
 use crate::{Owned, Result};
 
@@ -13,10 +14,12 @@ pub(crate) enum Stream {
     Uv,
     Tangent,
     Color,
+    SecondUv,
 }
 
 impl Stream {
-    const ALL: [Self; 5] = [Self::Position, Self::Normal, Self::Uv, Self::Tangent, Self::Color];
+    const ALL: [Self; 6] =
+        [Self::Position, Self::Normal, Self::Uv, Self::Tangent, Self::Color, Self::SecondUv];
 
     /// The streams that `mesh.wgsl` reads under these flags.
     pub(crate) fn needed(flags: &[&str]) -> Vec<Self> {
@@ -26,6 +29,7 @@ impl Stream {
             Self::Uv => Some("UVS"),
             Self::Tangent => Some("TANGENTS"),
             Self::Color => Some("COLORS"),
+            Self::SecondUv => Some("SECOND_UVS"),
         };
         Self::ALL
             .into_iter()
@@ -37,7 +41,7 @@ impl Stream {
         let format = match self {
             Self::Position => VertexFormat::Float32x3,
             Self::Normal | Self::Tangent => VertexFormat::Snorm16x4,
-            Self::Uv => VertexFormat::Float32x2,
+            Self::Uv | Self::SecondUv => VertexFormat::Float32x2,
             Self::Color => VertexFormat::Unorm16x4,
         };
         // Location 0 is the instance's.
@@ -49,7 +53,9 @@ impl Stream {
 pub(crate) struct GpuMesh {
     pub(crate) bounds: Aabb,
     pub(crate) has_colors: bool,
-    /// `None` if there are no triangles.
+    pub(crate) has_second_uvs: bool,
+    pub(crate) primitives: Primitives,
+    /// `None` if there is nothing to draw.
     pub(crate) buffers: Option<MeshBuffers>,
 }
 
@@ -66,8 +72,18 @@ pub(crate) struct MeshBuffers {
 impl GpuMesh {
     pub(crate) fn new(gpu: &mut Gpu, mesh: &Mesh) -> Result<Self> {
         let buffers =
-            (mesh.triangle_count() > 0).then(|| MeshBuffers::new(gpu, mesh)).transpose()?;
-        Ok(Self { bounds: mesh.bounds(), has_colors: mesh.colors().is_some(), buffers })
+            (!mesh.indices().is_empty()).then(|| MeshBuffers::new(gpu, mesh)).transpose()?;
+        Ok(Self {
+            bounds: mesh.bounds(),
+            has_colors: mesh.colors().is_some(),
+            has_second_uvs: mesh.second_uvs().is_some(),
+            primitives: match mesh.topology() {
+                Topology::Lines => Primitives::Lines,
+                Topology::Points => Primitives::Points,
+                _ => Primitives::Triangles,
+            },
+            buffers,
+        })
     }
 }
 
@@ -86,6 +102,10 @@ impl MeshBuffers {
                     append(&mut bytes, mesh.normals().iter().map(|n| signed(n.extend(0.0))))
                 }
                 Stream::Uv => append(&mut bytes, mesh.uvs().iter().map(|uv| uv.to_array())),
+                Stream::SecondUv => append(
+                    &mut bytes,
+                    mesh.second_uvs().into_iter().flatten().map(|uv| uv.to_array()),
+                ),
                 Stream::Tangent => append(&mut bytes, mesh.tangents().iter().copied().map(signed)),
                 Stream::Color => {
                     append(&mut bytes, mesh.colors().into_iter().flatten().map(unsigned))

@@ -2,17 +2,21 @@
 
 pub(crate) mod material;
 pub(crate) mod mesh;
+pub(crate) mod panorama;
 pub(crate) mod texture;
 
 use slotmap::{Key, SlotMap};
-use windback_content::{ColorSpace, Image, Material, Mesh};
+use windback_content::{Image, Material, Mesh};
 use windback_ids::Ref;
+use windback_rhi::{BindGroup, Format, TextureDesc};
 
 use crate::gpu::Gpu;
 use crate::{Error, Renderer, Result};
 use material::GpuMaterial;
+use material::variant::Variant;
 use mesh::GpuMesh;
-use texture::{GpuTexture, Panorama, Textures};
+use panorama::Panorama;
+use texture::{GpuTexture, Textures};
 
 slotmap::new_key_type! {
     /// Names a mesh of one [`Renderer`]. It names nothing once the mesh is removed.
@@ -32,6 +36,8 @@ pub(crate) struct Assets {
     pub(crate) meshes_revision: u64,
     pub(crate) textures: Textures,
     pub(crate) materials: SlotMap<MaterialId, GpuMaterial>,
+    /// Rises when a material moves to another stage, or is removed.
+    pub(crate) kinds_revision: u64,
     /// Stands in for a material that has been removed.
     pub(crate) missing_material: GpuMaterial,
     pub(crate) panoramas: SlotMap<PanoramaId, Panorama>,
@@ -39,7 +45,7 @@ pub(crate) struct Assets {
 
 impl Assets {
     pub(crate) fn new(gpu: &mut Gpu) -> Result<Self> {
-        let white = Image::from_fn(1, 1, ColorSpace::Linear, |_, _| [255; 4]);
+        let blank = |format| TextureDesc::new("blank", format, 1, 1);
         let missing = Material::default().with_color_texture(Ref::new("missing"));
         Ok(Self {
             meshes: SlotMap::default(),
@@ -47,12 +53,26 @@ impl Assets {
             textures: Textures {
                 uploaded: SlotMap::default(),
                 placeholder: GpuTexture::new(gpu, &Image::placeholder())?,
-                white: GpuTexture::new(gpu, &white)?,
+                blank_cube: gpu.create_texture(&blank(Format::Rgba8Unorm).cube())?,
+                blank_depth: gpu.create_texture(&blank(Format::Depth32Float).target())?,
             },
             materials: SlotMap::default(),
+            kinds_revision: 0,
             missing_material: GpuMaterial::new(gpu, &missing, &mut |_| None)?,
             panoramas: SlotMap::default(),
         })
+    }
+
+    pub(crate) fn material(&self, id: MaterialId) -> &GpuMaterial {
+        self.materials.get(id).unwrap_or(&self.missing_material)
+    }
+
+    pub(crate) fn bind_material(
+        &mut self,
+        gpu: &mut Gpu,
+        id: MaterialId,
+    ) -> Result<(BindGroup, Variant)> {
+        self.materials.get_mut(id).unwrap_or(&mut self.missing_material).bind(gpu, &self.textures)
     }
 }
 
@@ -105,7 +125,7 @@ impl Renderer {
     }
 
     /// Uploads a material. `resolve` gives the texture for each image that it names; with `None`
-    /// the placeholder is drawn, or for a normal map the mesh's own normals are.
+    /// the placeholder is drawn, or a map of data is done without.
     pub fn add_material(
         &mut self,
         material: &Material,
@@ -121,15 +141,21 @@ impl Renderer {
         material: &Material,
         mut resolve: impl FnMut(&Ref<Image>) -> Option<TextureId>,
     ) -> Result<()> {
-        find(&mut self.assets.materials, id, "material")?.set(&mut self.gpu, material, &mut resolve)
+        let uploaded = find(&mut self.assets.materials, id, "material")?;
+        let kind = uploaded.kind;
+        uploaded.set(&mut self.gpu, material, &mut resolve)?;
+        self.assets.kinds_revision += u64::from(uploaded.kind != kind);
+        Ok(())
     }
 
     /// Removes a material. Objects that still use it show the placeholder texture.
     pub fn remove_material(&mut self, id: MaterialId) -> bool {
+        self.assets.kinds_revision += 1;
         self.assets.materials.remove(id).is_some()
     }
 
-    /// Uploads an equirectangular picture of a sky, and works out the ambient light that it gives.
+    /// Uploads a picture of a sky, laid out as [`Sky::image`](crate::Sky::image) says, and works out
+    /// how surfaces of each roughness reflect it.
     pub fn add_panorama(&mut self, image: &Image) -> Result<PanoramaId> {
         Ok(self.assets.panoramas.insert(Panorama::new(&mut self.gpu, image)?))
     }

@@ -7,18 +7,15 @@ use windback_math::{Color, Vec4};
 use windback_rhi::{Format, Texture, TextureDesc};
 
 use crate::gpu::Gpu;
-use crate::harmonics::Harmonics;
 use crate::{Owned, Result, TextureId, range};
-
-/// A panorama's ambient light is summed from its first mip with no side longer than this.
-const AMBIENT_MIP_SIZE: u32 = 128;
 
 #[derive(Debug)]
 pub(crate) struct Textures {
     pub(crate) uploaded: SlotMap<TextureId, GpuTexture>,
     pub(crate) placeholder: GpuTexture,
-    /// Fills the bindings that a shader does not read.
-    pub(crate) white: GpuTexture,
+    /// These fill the bindings that a shader does not read.
+    pub(crate) blank_cube: Owned<Texture>,
+    pub(crate) blank_depth: Owned<Texture>,
 }
 
 #[derive(Debug)]
@@ -26,7 +23,6 @@ pub(crate) struct GpuTexture {
     pub(crate) texture: Owned<Texture>,
     /// Whether a shader sees values that have been decoded from sRGB.
     pub(crate) is_srgb: bool,
-    pub(crate) height: u32,
 }
 
 impl GpuTexture {
@@ -53,31 +49,7 @@ impl GpuTexture {
                 gpu.device.write_texture(slice, level.pixels.as_bytes())?;
             }
         }
-        Ok(Self { texture, is_srgb, height })
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Panorama {
-    pub(crate) picture: GpuTexture,
-    pub(crate) harmonics: Harmonics,
-}
-
-impl Panorama {
-    pub(crate) fn new(gpu: &mut Gpu, image: &Image) -> Result<Self> {
-        let image = with_mipmaps(image);
-        let picture = GpuTexture::new(gpu, &image)?;
-        let project = |level: Level<'_>| {
-            let pixels: Vec<_> = linear_pixels(level, picture.is_srgb).collect();
-            // A small picture's pixels are too wide to count as points, so each is sampled often.
-            let (columns, rows) = (AMBIENT_MIP_SIZE, AMBIENT_MIP_SIZE / 2);
-            let (across, down) = (columns.div_ceil(level.width), rows.div_ceil(level.height));
-            Harmonics::project(level.width * across, level.height * down, |column, row, _| {
-                pixels[(row / down * level.width + column / across) as usize].truncate()
-            })
-        };
-        let harmonics = levels_within(&image, AMBIENT_MIP_SIZE).next().map(project);
-        Ok(Self { picture, harmonics: harmonics.unwrap_or_default() })
+        Ok(Self { texture, is_srgb })
     }
 }
 

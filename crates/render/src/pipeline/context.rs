@@ -1,7 +1,7 @@
 use windback_rhi::{
     BindGroupDesc, ColorTarget, CommandList, DepthState, Device, Filter, Format, Group,
-    GroupLayout, Handle, Load, PassDesc, PipelineDesc, Resource, SampleType, SamplerType, Slot,
-    Texture, Uniform,
+    GroupLayout, Handle, Load, PassDesc, PipelineDesc, Rect, Resource, SampleType, SamplerDesc,
+    SamplerType, Slot, Texture, TextureShape, Uniform,
 };
 
 use super::draw::Binding;
@@ -12,7 +12,8 @@ use crate::gpu::Gpu;
 use crate::view::bindings::ViewBindings;
 use crate::view::scratch::Scratch;
 use crate::{
-    Draw, Error, FrameInfo, FrameStats, FrameTexture, Owned, RenderScene, Result, Stage, Viewpoint,
+    Draw, Error, FrameInfo, FrameStats, FrameTexture, Owned, RenderScene, Result, ShaderFile,
+    ShadowMap, Stage, Viewpoint,
 };
 
 /// What all the stages of a frame work with.
@@ -37,13 +38,21 @@ pub struct StageContext<'a> {
     pub(super) shared: Shared<'a>,
     step: &'a Step,
     pub(super) viewpoint: Viewpoint,
+    /// The texels of the open pass that are drawn into.
+    pub(super) viewport: Rect,
     /// The formats of the open pass's targets.
     pass: Option<Vec<Format>>,
 }
 
 impl<'a> StageContext<'a> {
     pub(crate) fn run(shared: Shared<'a>, step: &'a Step, stage: &mut dyn Stage) -> Result<()> {
-        let mut cx = Self { viewpoint: shared.frame.viewpoint, shared, step, pass: None };
+        let mut cx = Self {
+            viewpoint: shared.frame.viewpoint,
+            shared,
+            step,
+            viewport: Rect::new(0, 0, 1, 1),
+            pass: None,
+        };
         // What an earlier stage declared and then left alone still holds the last frame's picture.
         step.reads.iter().for_each(|&version| cx.clear_if_blank(version));
         stage.record(&mut cx)?;
@@ -89,6 +98,40 @@ impl<'a> StageContext<'a> {
     /// Makes the stage's later draws look from somewhere other than the camera.
     pub fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
         self.viewpoint = viewpoint;
+    }
+
+    /// Makes the later draws of the pass, which it opens if need be, fill only part of it.
+    pub fn set_viewport(&mut self, viewport: Rect) {
+        self.open_pass();
+        self.viewport = viewport;
+        self.shared.commands.set_viewport(viewport, 0.0..1.0);
+    }
+
+    /// The flags under which `shade.wgsl`, `sky.wgsl` and `fog.wgsl` handle what the scene has, and
+    /// the shadows that the stage [reads](crate::Uses::read_shadows).
+    pub fn light_flags(&self) -> impl Iterator<Item = &'static str> + use<'a> {
+        let [sun, lamps] = self.shadow_maps();
+        let shadows = sun.map(|_| "SUN_SHADOW").into_iter().chain(lamps.map(|_| "LAMP_SHADOWS"));
+        self.frame().light_flags.iter().copied().chain(shadows)
+    }
+
+    /// Ends the pass, and draws each smaller copy of a texture that the stage writes from the one before.
+    pub fn make_mips(&mut self, texture: FrameTexture) -> Result<()> {
+        let version = self.find(&self.step.writes, texture)?;
+        self.clear_if_blank(version);
+        self.end_pass();
+        let Shared { gpu, scratch, commands, textures, .. } = &mut self.shared;
+        let (texture, shader) = (textures[version].texture, ShaderFile::own("downsample.wgsl"));
+        let layout = GroupLayout::new()
+            .texture(0, TextureShape::D2, SampleType::Float)
+            .sampler(1, SamplerType::Filtering);
+        let sampler = gpu.device.sampler(&SamplerDesc::linear())?;
+        for mip in 1..gpu.device.texture_desc(texture)?.mips {
+            let desc = BindGroupDesc::new("mip", &layout).bind(0, texture.mips(mip - 1..mip));
+            let group = scratch.bind_group(gpu, &desc.bind(1, sampler))?;
+            gpu.fill(commands, texture.slice(mip, 0), &shader, &["HALVE"], (&layout, group))?;
+        }
+        Ok(())
     }
 
     /// Draws one triangle over the whole pass, for a shader that includes `fullscreen.wgsl`.
@@ -142,6 +185,8 @@ impl<'a> StageContext<'a> {
                 (false, false) => pass.color(target.texture, Load::Clear([0.0; 4])),
             };
             target.begun = true;
+            let size = target.declared.size(self.shared.frame.size);
+            self.viewport = Rect::new(0, 0, size.x, size.y);
             formats.push(target.format);
         }
         self.shared.commands.begin_pass(pass);
@@ -161,16 +206,35 @@ impl<'a> StageContext<'a> {
         }
     }
 
-    /// Opens the pass, sets the view's group and the draw's, and returns the layout of the latter.
-    pub(super) fn bind(&mut self, draw: &Draw<'_>) -> Result<GroupLayout> {
+    fn open_pass(&mut self) {
         if self.pass.is_none() {
             self.begin(&self.step.writes);
         }
+    }
+
+    /// The sun's and the lamps', if the stage reads them.
+    fn shadow_maps(&self) -> [Option<Texture>; 2] {
+        let read = |map: &Option<ShadowMap>| {
+            let texture = map.as_ref()?.texture;
+            let mut read = self.step.reads.iter().map(|&version| &self.shared.textures[version]);
+            read.find(|bound| bound.declared == texture).map(|bound| bound.texture)
+        };
+        [&self.frame().sun_shadows, &self.frame().lamp_shadows].map(read)
+    }
+
+    pub(super) fn bind_view(&mut self, viewpoint: &Viewpoint) -> Result<()> {
+        let blank = self.shared.assets.textures.blank_depth.get();
+        let shadow_maps = self.shadow_maps().map(|map| map.unwrap_or(blank));
         let Shared { gpu, scratch, bindings, frame, commands, .. } = &mut self.shared;
-        commands.set_bind_group(
-            Group::View,
-            bindings.view_group(gpu, scratch, frame, &self.viewpoint)?,
-        );
+        let group = bindings.view_group(gpu, scratch, frame, viewpoint, shadow_maps)?;
+        commands.set_bind_group(Group::View, group);
+        Ok(())
+    }
+
+    /// Opens the pass, sets the view's group and the draw's, and returns the layout of the latter.
+    pub(super) fn bind(&mut self, draw: &Draw<'_>) -> Result<GroupLayout> {
+        self.open_pass();
+        self.bind_view(&{ self.viewpoint })?;
         if draw.bindings.is_empty() {
             return Ok(GroupLayout::new());
         }

@@ -1,6 +1,6 @@
 use windback_rhi::{Blend, Compare, SamplerDesc, Texture};
 
-use crate::{FrameTexture, ShaderFile};
+use crate::{FrameTexture, ShaderFile, Surfaces};
 
 /// How a stage draws: a shader, its flags, what it reads, and how its output is combined.
 ///
@@ -14,6 +14,7 @@ pub struct Draw<'a> {
     pub(super) depth_compare: Compare,
     pub(super) depth_write: bool,
     pub(super) silhouette: bool,
+    pub(super) surfaces: Surfaces,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +37,7 @@ impl<'a> Draw<'a> {
             depth_compare: Compare::GreaterEqual,
             depth_write: true,
             silhouette: false,
+            surfaces: Surfaces::All,
         }
     }
 
@@ -81,9 +83,14 @@ impl<'a> Draw<'a> {
         Self { depth_compare: compare, depth_write: false, ..self }
     }
 
-    /// Draws objects without their normals, and without colours and maps unless they cut holes.
+    /// Draws objects without their normals, and without their materials unless those cut holes.
     pub fn silhouette(self) -> Self {
         Self { silhouette: true, ..self }
+    }
+
+    /// Draws only the objects that have such surfaces.
+    pub fn surfaces(self, surfaces: Surfaces) -> Self {
+        Self { surfaces, ..self }
     }
 
     fn bind(mut self, binding: Binding<'a>) -> Self {

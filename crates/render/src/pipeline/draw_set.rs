@@ -1,94 +1,209 @@
-//! Drawing a render set: one instanced call for each mesh and material in view.
+//! Drawing objects: one instanced call for each mesh and material in view.
 
-use windback_rhi::{BindGroup, Cull, Group, GroupLayout, Pipeline, VertexFormat, VertexLayout};
+use std::ops::Range;
+
+use windback_rhi::{
+    BindGroup, Buffer, Cull, Group, GroupLayout, Pipeline, VertexFormat, VertexLayout,
+};
 
 use super::{Shared, StageContext};
-use crate::assets::material::{self, Variant};
+use crate::assets::material;
+use crate::assets::material::variant::{Primitives, Variant};
 use crate::assets::mesh::Stream;
-use crate::view::draw_list::Run;
-use crate::{Draw, Result};
+use crate::view::draw_list::{Run, Subject};
+use crate::{Draw, RenderSets, Result, Surfaces};
+
+/// How far a depth slice of solid things reaches into the next. Blended ones must not be drawn twice.
+const OVERLAP: f32 = 0.001;
 
 struct Call {
     variant: Variant,
+    cull: Cull,
     material: BindGroup,
     run: Run,
 }
 
+/// What all the calls of one draw share.
+struct Batch<'a> {
+    draw: &'a Draw<'a>,
+    own_layout: GroupLayout,
+    instances: Buffer,
+    /// The pipelines that it has needed so far.
+    pipelines: Vec<((Variant, Cull), Pipeline, Vec<Stream>)>,
+}
+
 impl StageContext<'_> {
-    /// Draws the objects of a render set that are in view, for a shader that includes `mesh.wgsl`.
-    /// A name that the scene does not have is an empty set.
+    /// Draws the objects in view of the [view's own sets](crate::View::sets), for a shader that
+    /// includes `mesh.wgsl`.
+    pub fn draw_objects(&mut self, draw: &Draw<'_>) -> Result<()> {
+        self.draw_sets(self.shared.frame.sets, draw)
+    }
+
+    /// As [`draw_objects`](Self::draw_objects), for one render set. A name that the scene does not
+    /// have is an empty set.
     pub fn draw_set(&mut self, set: &str, draw: &Draw<'_>) -> Result<()> {
+        self.draw_sets(self.shared.scene.find_set(set), draw)
+    }
+
+    /// Whether [`draw_objects`](Self::draw_objects) would find any of these surfaces.
+    pub fn sees(&mut self, surfaces: Surfaces) -> Result<bool> {
+        let subject = self.subject(self.shared.frame.sets);
+        let Shared { gpu, assets, scene, scratch, stats, .. } = &mut self.shared;
+        let list = scratch.draw_list(gpu, assets, scene, &subject, &mut stats.culled)?;
+        Ok(list.runs.iter().chain(&list.sorted_runs).any(|run| run.kind.is_among(surfaces)))
+    }
+
+    fn subject(&self, sets: RenderSets) -> Subject {
+        let frame = self.shared.frame;
+        let is_camera = self.viewpoint == frame.viewpoint;
+        let slices = if is_camera { frame.slices.clone() } else { Default::default() };
+        Subject { sets, viewpoint: self.viewpoint, slices, is_camera }
+    }
+
+    fn draw_sets(&mut self, sets: RenderSets, draw: &Draw<'_>) -> Result<()> {
         let own_layout = self.bind(draw)?;
-        let Shared { gpu, assets, scene, scratch, stats, frame, bindings, commands, .. } =
+        let subject = self.subject(sets);
+        let Shared { gpu, assets, scene, scratch, stats, bindings, commands, .. } =
             &mut self.shared;
-        let list = scratch.draw_list();
-        list.update(gpu, scene, scene.find_set(set), &self.viewpoint)?;
-        if self.viewpoint == frame.viewpoint {
-            stats.instances += list.len();
-            stats.culled += list.culled;
-        }
+        let list = scratch.draw_list(gpu, assets, scene, &subject, &mut stats.culled)?;
         let Some(instances) = list.buffer() else { return Ok(()) };
 
-        let mut calls = Vec::with_capacity(list.runs.len());
-        for run in &list.runs {
-            let material = assets.materials.get_mut(run.material);
-            let (material, mut variant) =
-                material.unwrap_or(&mut assets.missing_material).bind(gpu, &assets.textures)?;
-            variant.vertex_colors = assets.meshes.get(run.mesh).is_some_and(|mesh| mesh.has_colors);
+        let mut call = |run: &Run| -> Result<Call> {
+            let (material, mut variant) = assets.bind_material(gpu, run.material)?;
+            if let Some(mesh) = assets.meshes.get(run.mesh) {
+                variant.vertex_colors = mesh.has_colors;
+                variant.second_uvs &= mesh.has_second_uvs;
+                variant.primitives = mesh.primitives;
+            }
             variant.mirrored = run.mirrored;
             let variant = if draw.silhouette { variant.silhouette() } else { variant };
-            calls.push(Call { variant, material, run: run.clone() });
-        }
-        calls.sort_unstable_by_key(|call| {
+            if subject.is_camera && !draw.silhouette {
+                stats.instances += run.instances.len() as u32;
+            }
+            let cull = if variant.double_sided { Cull::None } else { Cull::Back };
+            Ok(Call { variant, cull, material, run: run.clone() })
+        };
+        let [solid, sorted] = [&list.runs, &list.sorted_runs].map(|runs| {
+            let wanted = runs.iter().filter(|run| run.kind.is_among(draw.surfaces));
+            wanted.map(&mut call).collect::<Result<Vec<_>>>()
+        });
+        let (mut solid, sorted) = (solid?, backs_first(sorted?));
+        solid.sort_unstable_by_key(|call| {
             (call.variant, call.run.depth_rank, call.run.instances.start)
         });
         commands.set_bind_group(Group::Frame, bindings.objects_group(gpu, scratch)?);
 
-        for calls in calls.chunk_by(|a, b| a.variant == b.variant) {
-            let (pipeline, streams) = self.mesh_pipeline(draw, calls[0].variant, &own_layout)?;
-            let Shared { assets, commands, .. } = &mut self.shared;
-            commands.set_pipeline(pipeline);
-            let mut bound_material = None;
-            for Call { material, run, .. } in calls {
-                let mesh = assets.meshes.get(run.mesh).and_then(|mesh| mesh.buffers.as_ref());
-                let Some(mesh) = mesh else { continue };
-                if bound_material.replace(material) != Some(material) {
-                    commands.set_bind_group(Group::Material, *material);
-                }
-                commands.set_vertex_buffer(0, instances, u64::from(run.instances.start) * 4);
-                for (slot, &stream) in (1..).zip(&streams) {
-                    commands.set_vertex_buffer(
-                        slot,
-                        mesh.vertices.get(),
-                        mesh.offsets[stream as usize],
-                    );
-                }
-                commands
-                    .set_index_buffer(mesh.indices.get(), mesh.index_format)
-                    .draw_indexed(0..mesh.index_count, 0..run.instances.len() as u32);
+        let mut batch = Batch { draw, own_layout, instances, pipelines: Vec::new() };
+        let slices = 0..subject.slices.count() as u8;
+        let near_to_far = slices.clone().map(|slice| (&solid, slice, OVERLAP));
+        let far_to_near = slices.clone().rev().map(|slice| (&sorted, slice, 0.0));
+        for (calls, slice, overlap) in near_to_far.chain(far_to_near) {
+            let mut calls = calls.iter().filter(|call| call.run.slices.contains(&slice)).peekable();
+            if slices.len() > 1 && calls.peek().is_some() {
+                let (viewpoint, depths) = subject.slices.cut(&subject.viewpoint, slice, overlap);
+                self.bind_view(&viewpoint)?;
+                self.set_depths(depths);
             }
+            self.issue(&mut batch, calls)?;
+        }
+        if slices.len() > 1 {
+            self.set_depths(0.0..1.0);
+        }
+        Ok(())
+    }
+
+    fn set_depths(&mut self, depths: Range<f32>) {
+        self.shared.commands.set_viewport(self.viewport, depths);
+    }
+
+    fn issue<'c>(
+        &mut self,
+        batch: &mut Batch<'_>,
+        calls: impl Iterator<Item = &'c Call>,
+    ) -> Result<()> {
+        let (mut bound, mut bound_material) = (None, None);
+        for &Call { variant, cull, material, ref run } in calls {
+            let key = (variant, cull);
+            let index = match bound {
+                Some((same, index)) if same == key => index,
+                _ => {
+                    let known = batch.pipelines.iter().position(|known| known.0 == key);
+                    if known.is_none() {
+                        let (pipeline, streams) = self.mesh_pipeline(batch, variant, cull)?;
+                        batch.pipelines.push((key, pipeline, streams));
+                    }
+                    let index = known.unwrap_or(batch.pipelines.len() - 1);
+                    self.shared.commands.set_pipeline(batch.pipelines[index].1);
+                    (bound, bound_material) = (Some((key, index)), None);
+                    index
+                }
+            };
+            let Shared { assets, commands, .. } = &mut self.shared;
+            let mesh = assets.meshes.get(run.mesh).and_then(|mesh| mesh.buffers.as_ref());
+            let Some(mesh) = mesh else { continue };
+            if variant.bound.is_some() && bound_material.replace(material) != Some(material) {
+                commands.set_bind_group(Group::Material, material);
+            }
+            commands.set_vertex_buffer(0, batch.instances, u64::from(run.instances.start) * 4);
+            for (slot, &stream) in (1..).zip(&batch.pipelines[index].2) {
+                commands.set_vertex_buffer(
+                    slot,
+                    mesh.vertices.get(),
+                    mesh.offsets[stream as usize],
+                );
+            }
+            commands
+                .set_index_buffer(mesh.indices.get(), mesh.index_format)
+                .draw_indexed(0..mesh.index_count, 0..run.instances.len() as u32);
         }
         Ok(())
     }
 
     fn mesh_pipeline(
         &mut self,
-        draw: &Draw<'_>,
+        batch: &Batch<'_>,
         variant: Variant,
-        own_layout: &GroupLayout,
+        cull: Cull,
     ) -> Result<(Pipeline, Vec<Stream>)> {
+        let draw = batch.draw;
         let mut flags: Vec<_> =
             variant.flags().chain((!draw.silhouette).then_some("NORMALS")).collect();
         let streams = Stream::needed(&flags);
         flags.extend(&draw.flags);
-        let desc = self
-            .describe(draw, &flags, own_layout)?
+        let mut desc = self
+            .describe(draw, &flags, &batch.own_layout)?
             .group(Group::Frame, &self.shared.bindings.objects_layout)
-            .group(Group::Material, &material::layout())
-            .cull(if variant.double_sided { Cull::None } else { Cull::Back })
+            .group(Group::Material, &variant.bound.map(material::layout).unwrap_or_default())
+            .topology(variant.primitives.into())
+            .cull(if variant.primitives == Primitives::Triangles { cull } else { Cull::None })
             .clockwise(variant.mirrored)
             .vertex_buffer(VertexLayout::per_instance(4).attribute(0, VertexFormat::Uint32));
+        if variant.kind.is_blended() {
+            desc.depth = desc.depth.map(|depth| depth.write(false));
+        }
         let desc = streams.iter().fold(desc, |desc, stream| desc.vertex_buffer(stream.layout()));
         Ok((self.device().pipeline(&desc)?, streams))
     }
+}
+
+/// Splits each blended thing with two sides into its back and then its front, which puts a convex
+/// one's triangles in order.
+fn backs_first(calls: Vec<Call>) -> Vec<Call> {
+    let mut split = Vec::with_capacity(calls.len());
+    for call in calls {
+        let Variant { kind, double_sided, primitives, .. } = call.variant;
+        if !(kind.is_blended() && double_sided && primitives == Primitives::Triangles) {
+            split.push(call);
+            continue;
+        }
+        for instance in call.run.instances.clone() {
+            let run = Run { instances: instance..instance + 1, ..call.run.clone() };
+            split.extend([Cull::Front, Cull::Back].map(|cull| Call {
+                cull,
+                run: run.clone(),
+                ..call
+            }));
+        }
+    }
+    split
 }

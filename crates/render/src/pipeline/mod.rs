@@ -9,9 +9,10 @@ pub(crate) mod texture;
 use std::any::Any;
 
 use crate::stages::{
-    FxaaStage, GeometryStage, LightingStage, LinesStage, ShadowStage, SkyboxStage, TonemapStage,
+    BackdropStage, ForwardStage, FxaaStage, GeometryStage, LightingStage, LinesStage, ShadowStage,
+    SkyboxStage, TonemapStage, TransparentStage,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, Surfaces};
 pub(crate) use context::Shared;
 pub use context::StageContext;
 pub use draw::Draw;
@@ -32,19 +33,34 @@ impl Pipeline {
         Self { stages: Vec::new() }
     }
 
-    /// The stages "shadow", "geometry", "lighting", "skybox", "tonemap", "fxaa" and "lines".
+    /// The stages "shadow", "geometry", "lighting", "forward", "skybox", "backdrop",
+    /// "transparent", "tonemap", "fxaa" and "lines".
     pub fn deferred() -> Self {
         Self {
             stages: vec![
                 Box::new(ShadowStage::default()),
                 Box::new(GeometryStage::default()),
                 Box::new(LightingStage::default()),
+                Box::new(ForwardStage::default()),
                 Box::new(SkyboxStage::default()),
+                Box::new(BackdropStage::default()),
+                Box::new(TransparentStage::default()),
                 Box::new(TonemapStage::default()),
                 Box::new(FxaaStage::default()),
                 Box::new(LinesStage::default()),
             ],
         }
+    }
+
+    /// The same picture with no G-buffer, and so with no ambient occlusion: "forward" draws every
+    /// solid surface. It writes less for each pixel, but lights what is then drawn over.
+    pub fn forward() -> Self {
+        let mut stages = Self::deferred().stages;
+        stages.retain(|stage| !["geometry", "occlusion", "lighting"].contains(&stage.name()));
+        for stage in stages.iter_mut().filter(|stage| stage.name() == "forward") {
+            *stage = Box::new(ForwardStage::new(Surfaces::Solid));
+        }
+        Self { stages }
     }
 
     /// The stages' names, in order.

@@ -105,6 +105,7 @@ impl Plan {
             if version != output {
                 let UVec2 { x, y } = declared.size(size);
                 let desc = TextureDesc::new(declared.name, declared.format, x, y).target();
+                let desc = if declared.mips { desc.all_mips() } else { desc };
                 let fits = |old: &Owned<Texture>| gpu.device.texture_desc(old.get()) == Ok(&desc);
                 let owned = match spare.iter().position(fits) {
                     Some(index) => spare.remove(index),

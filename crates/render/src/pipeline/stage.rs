@@ -2,7 +2,11 @@ use std::any::Any;
 
 use windback_math::UVec2;
 
-use crate::{Camera, FrameTexture, Result, StageContext, Viewpoint};
+use crate::assets::material::variant::{Kind, Model};
+use crate::view::slices::Slices;
+use crate::{
+    Camera, FrameTexture, RenderSets, Result, ShadowMap, StageContext, Surfaces, Viewpoint,
+};
 
 /// One step of a [`Pipeline`](crate::Pipeline).
 pub trait Stage: Any {
@@ -26,17 +30,37 @@ pub struct FrameInfo {
     pub viewpoint: Viewpoint,
     /// The target's size in pixels.
     pub size: UVec2,
-    /// What the shadow map covers, if a directional light casts shadows.
-    pub sun_shadow: Option<Viewpoint>,
-    /// The shader flags for the kinds of light that the scene has: `SUN`, `MORE_SUNS`, `LAMPS`,
-    /// `SPOTS` and `AMBIENT`.
-    pub light_flags: Vec<&'static str>,
-    /// Whether the material of any object in the scene gives off light.
+    /// The view's [time](crate::View::time).
+    pub time: f32,
+    /// The cascades, if a directional light casts shadows.
+    pub sun_shadows: Option<ShadowMap>,
+    /// The tiles of the lamps in view, if any lamp of the scene casts shadows.
+    pub lamp_shadows: Option<ShadowMap>,
+    /// Whether any deferred surface of the scene gives off light.
     pub emissive: bool,
-    /// Whether the sky is a panorama.
-    pub panorama: bool,
     /// Whether the scene has any lines.
     pub lines: bool,
+    pub(crate) light_flags: Vec<&'static str>,
+    /// Of the scene's materials.
+    pub(crate) kinds: Vec<Kind>,
+    pub(crate) sets: RenderSets,
+    pub(crate) slices: Slices,
+}
+
+impl FrameInfo {
+    /// Whether the scene has any such surface, in view or not.
+    pub fn has(&self, surfaces: Surfaces) -> bool {
+        self.kinds.iter().any(|kind| kind.is_among(surfaces))
+    }
+
+    /// Those of the shader flags `PBR` and `BLINN_PHONG` that the G-buffer's surfaces need.
+    pub fn shading_flags(&self) -> impl Iterator<Item = &'static str> {
+        let uses = |model| {
+            self.kinds.iter().any(|it| it.model == model && it.is_among(Surfaces::Deferred))
+        };
+        let flags = [("PBR", Model::Pbr), ("BLINN_PHONG", Model::BlinnPhong)];
+        flags.into_iter().filter(move |&(_, model)| uses(model)).map(|(flag, _)| flag)
+    }
 }
 
 /// The textures that a [`Stage`] reads and writes.
@@ -61,6 +85,12 @@ impl Uses {
     pub fn read_if_written(&mut self, texture: FrameTexture) -> &mut Self {
         self.reads.push((texture, true));
         self
+    }
+
+    /// The stage's shaders light surfaces, with whichever shadow maps have been drawn.
+    pub fn read_shadows(&mut self, frame: &FrameInfo) -> &mut Self {
+        let maps = frame.sun_shadows.iter().chain(&frame.lamp_shadows);
+        maps.fold(self, |uses, map| uses.read_if_written(map.texture))
     }
 
     /// The stage draws over what this texture holds, or tests against it if it is depth. Colours

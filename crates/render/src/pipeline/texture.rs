@@ -14,6 +14,8 @@ pub struct FrameTexture {
     pub extent: Extent,
     /// How [`View::show`](crate::View::show) turns it into a picture.
     pub look: Look,
+    /// Whether it has smaller copies, which [`make_mips`](crate::StageContext::make_mips) draws.
+    pub mips: bool,
 }
 
 /// The size of a [`FrameTexture`].
@@ -22,8 +24,8 @@ pub struct FrameTexture {
 pub enum Extent {
     /// The view's width and height divided by this, rounded up.
     ViewOver(u32),
-    /// This many texels each way.
-    Square(u32),
+    /// This many texels across, and this many down.
+    Texels(u32, u32),
 }
 
 /// What the values of a [`FrameTexture`] mean to someone who looks at it.
@@ -46,30 +48,29 @@ pub enum Look {
     Label,
 }
 
-pub(crate) const SHADOW_MAP_SIZE: u32 = 2048;
-
 impl FrameTexture {
     /// Surface colour, with ambient occlusion in alpha.
     pub const ALBEDO: Self = Self::new("albedo", Format::Rgba8Srgb);
-    /// The normal in two channels, roughness, and metallic and specular packed together.
+    /// The normal in two channels, roughness with the shading, and metallic with specular.
     pub const NORMAL: Self = Self::new("normal", Format::Rgba16Float).with_look(Look::Normal);
     /// Metres along the camera's axis, as the bits of an `f32`; 0 where there is no surface.
     pub const LINEAR_DEPTH: Self =
         Self::new("linear_depth", Format::R32Uint).with_look(Look::Distance);
     /// The depth buffer: 1 is near and 0 is far.
     pub const DEPTH: Self = Self::new("depth", Format::Depth32Float).with_look(Look::Depth);
-    /// The light that reaches the camera, times its exposure.
+    /// The light that reaches the camera, times its exposure. Alpha is how much of the pixel is covered.
     pub const LIGHT: Self = Self::new("light", Format::Rgba16Float).with_look(Look::Light);
-    /// Depth as the brightest directional light sees it.
-    pub const SHADOW_MAP: Self = Self::new("shadow_map", Format::Depth32Float)
-        .with_extent(Extent::Square(SHADOW_MAP_SIZE))
-        .with_look(Look::Grey);
+    /// The light buffer before the transparent surfaces, for glass to show.
+    pub const BACKDROP: Self =
+        Self::new("backdrop", Format::Rgba16Float).with_look(Look::Light).with_mips();
+    /// The share of ambient light that nearby surfaces let through.
+    pub const OCCLUSION: Self = Self::new("occlusion", Format::R8Unorm).with_look(Look::Grey);
     /// The picture, in linear colours from 0 to 1. Its last writers draw into the target itself.
     pub const OUTPUT: Self = Self::new("output", Format::Rgba8Srgb);
 
     /// A texture of colours, of the view's size.
     pub const fn new(name: &'static str, format: Format) -> Self {
-        Self { name, format, extent: Extent::ViewOver(1), look: Look::Color }
+        Self { name, format, extent: Extent::ViewOver(1), look: Look::Color, mips: false }
     }
 
     /// Sets [`extent`](Self::extent).
@@ -82,10 +83,15 @@ impl FrameTexture {
         Self { look, ..self }
     }
 
+    /// Sets [`mips`](Self::mips).
+    pub const fn with_mips(self) -> Self {
+        Self { mips: true, ..self }
+    }
+
     pub(crate) fn size(&self, view: UVec2) -> UVec2 {
         match self.extent {
             Extent::ViewOver(divisor) => view.map(|side| side.div_ceil(divisor.max(1))),
-            Extent::Square(side) => UVec2::splat(side),
+            Extent::Texels(width, height) => UVec2::new(width, height),
         }
     }
 }

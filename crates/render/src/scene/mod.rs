@@ -6,8 +6,7 @@ use slotmap::SlotMap;
 use windback_math::{Affine3A, Vec3};
 
 use crate::gpu::Identity;
-use crate::harmonics::Harmonics;
-use crate::{Error, Light, Lines, MaterialId, MeshId, PanoramaId, Sky};
+use crate::{Error, Fog, Light, Lines, MaterialId, MeshId, PanoramaId, Sky};
 use objects::Objects;
 pub use sets::RenderSets;
 
@@ -74,7 +73,8 @@ pub struct RenderScene {
     pub(crate) lights_revision: u64,
     pub(crate) sky: Sky,
     pub(crate) panorama: Option<PanoramaId>,
-    pub(crate) gradient_harmonics: Harmonics,
+    pub(crate) gradient_irradiance: [Vec3; 3],
+    pub(crate) fog: Option<Fog>,
     pub(crate) table: upload::ObjectTable,
     pub(crate) identity: Identity,
     set_names: Vec<String>,
@@ -95,7 +95,8 @@ impl RenderScene {
             objects: Objects::default(),
             lights: SlotMap::default(),
             lights_revision: 0,
-            gradient_harmonics: gradient_harmonics(&sky),
+            gradient_irradiance: sky.irradiance(),
+            fog: None,
             sky,
             panorama: None,
             table: upload::ObjectTable::default(),
@@ -167,7 +168,7 @@ impl RenderScene {
     pub fn set_sky(&mut self, sky: &Sky, panorama: Option<PanoramaId>) {
         let colors = |sky: &Sky| (sky.zenith, sky.horizon, sky.ground);
         if colors(sky) != colors(&self.sky) {
-            self.gradient_harmonics = gradient_harmonics(sky);
+            self.gradient_irradiance = sky.irradiance();
         }
         self.sky.clone_from(sky);
         self.panorama = panorama;
@@ -176,6 +177,11 @@ impl RenderScene {
     /// The sky as it was last set.
     pub fn sky(&self) -> &Sky {
         &self.sky
+    }
+
+    /// Sets the fog, or clears the air.
+    pub fn set_fog(&mut self, fog: Option<&Fog>) {
+        self.fog = fog.cloned();
     }
 
     /// The render set of this name, which is made if it is new.
@@ -201,8 +207,4 @@ impl RenderScene {
             .position(|known| known == name)
             .map_or(RenderSets::NONE, RenderSets::nth)
     }
-}
-
-fn gradient_harmonics(sky: &Sky) -> Harmonics {
-    Harmonics::project(4, 64, |_, _, direction| sky.luminance(direction.y))
 }

@@ -1,18 +1,16 @@
 use crate::{
-    Draw, FrameInfo, FrameTexture, RenderSets, Result, ShaderFile, Stage, StageContext, Uses,
+    Draw, FrameInfo, FrameTexture, Result, ShaderFile, Stage, StageContext, Surfaces, Uses,
 };
 
-/// "geometry": draws render sets into the G-buffer, and what they emit into the light buffer.
+/// "geometry": draws the deferred surfaces into the G-buffer, and what they emit into the light buffer.
 #[derive(Clone, Debug)]
 pub struct GeometryStage {
-    /// The names of the sets to draw: at first, "main".
-    pub sets: Vec<String>,
     shader: ShaderFile,
 }
 
 impl Default for GeometryStage {
     fn default() -> Self {
-        Self { sets: vec![RenderSets::MAIN_NAME.into()], shader: ShaderFile::own("geometry.wgsl") }
+        Self { shader: ShaderFile::own("geometry.wgsl") }
     }
 }
 
@@ -39,6 +37,6 @@ impl Stage for GeometryStage {
                 FrameTexture::DEPTH,
             ])?;
         }
-        self.sets.iter().try_for_each(|set| cx.draw_set(set, &Draw::new(&self.shader)))
+        cx.draw_objects(&Draw::new(&self.shader).surfaces(Surfaces::Deferred))
     }
 }

@@ -1,9 +1,17 @@
-use windback_rhi::{Blend, Compare, SamplerDesc};
+use windback_rhi::{Blend, BlendFactor, BlendOp, Compare};
 
-use crate::{Draw, FrameInfo, FrameTexture, Result, ShaderFile, Stage, StageContext, Uses};
+use crate::{
+    Draw, FrameInfo, FrameTexture, Result, ShaderFile, Stage, StageContext, Surfaces, Uses,
+};
+
+/// Adds the light to what surfaces give off, of which the fog lets the share in alpha through.
+const OVER_EMISSION: Blend = Blend::new(
+    BlendOp::Add(BlendFactor::One, BlendFactor::SrcAlpha),
+    BlendOp::Add(BlendFactor::Zero, BlendFactor::One),
+);
 
 /// "lighting": adds the light of the sky, the directional lights and the lamps to the light buffer,
-/// by Blinn-Phong, in one draw over the pixels that objects cover.
+/// and the fog, in one draw over the pixels that objects cover.
 #[derive(Clone, Debug)]
 pub struct LightingStage {
     shader: ShaderFile,
@@ -20,31 +28,32 @@ impl Stage for LightingStage {
         "lighting"
     }
 
-    fn declare(&self, _: &FrameInfo, uses: &mut Uses) {
+    fn declare(&self, frame: &FrameInfo, uses: &mut Uses) {
         uses.read(FrameTexture::ALBEDO)
             .read(FrameTexture::NORMAL)
             .read(FrameTexture::LINEAR_DEPTH)
-            .read_if_written(FrameTexture::SHADOW_MAP)
+            .read_if_written(FrameTexture::OCCLUSION)
+            .read_shadows(frame)
             .write(FrameTexture::LIGHT)
             .write(FrameTexture::DEPTH);
     }
 
     fn record(&mut self, cx: &mut StageContext<'_>) -> Result<()> {
+        if !cx.frame().has(Surfaces::Deferred) {
+            return Ok(());
+        }
         let mut draw = Draw::new(&self.shader)
-            .flags(cx.frame().light_flags.iter().copied())
-            .flags(cx.frame().panorama.then_some("PANORAMA"))
+            .flags(cx.light_flags())
+            .flags(cx.frame().shading_flags())
             .input(FrameTexture::ALBEDO)
             .input(FrameTexture::NORMAL)
             .input(FrameTexture::LINEAR_DEPTH)
             .depth_test(Compare::Less);
         if !cx.is_blank(FrameTexture::LIGHT) {
-            draw = draw.blend(Blend::ADD);
+            draw = draw.flags(["OVER_EMISSION"]).blend(OVER_EMISSION);
         }
-        if cx.has(FrameTexture::SHADOW_MAP) {
-            draw = draw
-                .flags(["SUN_SHADOW"])
-                .compared_input(FrameTexture::SHADOW_MAP)
-                .sampler(SamplerDesc::linear().compare(Compare::GreaterEqual));
+        if cx.has(FrameTexture::OCCLUSION) {
+            draw = draw.flags(["OCCLUSION"]).input(FrameTexture::OCCLUSION);
         }
         cx.draw_screen(&draw)
     }

@@ -1,9 +1,6 @@
-use crate::{
-    Draw, FrameInfo, FrameTexture, RenderSets, Result, ShaderFile, Stage, StageContext, Uses,
-};
+use crate::{Draw, FrameInfo, RenderSets, Result, ShaderFile, Stage, StageContext, Surfaces, Uses};
 
-/// "shadow": draws the set "shadow_casters" into the shadow map, if the brightest directional
-/// light has shadows.
+/// "shadow": draws the set "shadow_casters" into the tiles of the sun's shadow map and the lamps'.
 #[derive(Clone, Debug)]
 pub struct ShadowStage {
     shader: ShaderFile,
@@ -21,14 +18,21 @@ impl Stage for ShadowStage {
     }
 
     fn declare(&self, frame: &FrameInfo, uses: &mut Uses) {
-        if frame.sun_shadow.is_some() {
-            uses.write(FrameTexture::SHADOW_MAP);
+        for map in frame.sun_shadows.iter().chain(&frame.lamp_shadows) {
+            uses.write(map.texture);
         }
     }
 
     fn record(&mut self, cx: &mut StageContext<'_>) -> Result<()> {
-        let Some(viewpoint) = cx.frame().sun_shadow else { return Ok(()) };
-        cx.set_viewpoint(viewpoint);
-        cx.draw_set(RenderSets::SHADOW_CASTERS_NAME, &Draw::new(&self.shader).silhouette())
+        let draw = Draw::new(&self.shader).silhouette().surfaces(Surfaces::Shadowing);
+        for map in cx.frame().sun_shadows.iter().chain(&cx.frame().lamp_shadows) {
+            cx.begin_pass(&[map.texture])?;
+            for &(viewpoint, texels) in &map.tiles {
+                cx.set_viewpoint(viewpoint);
+                cx.set_viewport(texels);
+                cx.draw_set(RenderSets::SHADOW_CASTERS_NAME, &draw)?;
+            }
+        }
+        Ok(())
     }
 }

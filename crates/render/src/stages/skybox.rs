@@ -24,7 +24,7 @@ impl Stage for SkyboxStage {
     }
 
     fn record(&mut self, cx: &mut StageContext<'_>) -> Result<()> {
-        let flags = cx.frame().panorama.then_some("PANORAMA");
+        let flags = cx.light_flags().filter(|flag| matches!(*flag, "PANORAMA" | "FOG"));
         cx.draw_screen(&Draw::new(&self.shader).flags(flags).depth_test(Compare::GreaterEqual))
     }
 }

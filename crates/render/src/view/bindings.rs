@@ -6,6 +6,7 @@ use windback_rhi::{
 };
 
 use super::scratch::Scratch;
+use super::shadows::ShadowsUniform;
 use super::uniforms::{LightsUniform, SkyUniform, ViewUniform};
 use crate::gpu::Gpu;
 use crate::{FrameInfo, Result, Viewpoint};
@@ -25,8 +26,11 @@ pub(super) struct ViewResources {
     pub(super) lamps: Texture,
     pub(super) lamp_bins: Texture,
     pub(super) panorama: Texture,
-    pub(super) panorama_sampler: Sampler,
+    pub(super) reflections: Texture,
+    pub(super) sky_sampler: Sampler,
     pub(super) nearest_sampler: Sampler,
+    pub(super) shadows: Buffer,
+    pub(super) shadow_sampler: Sampler,
 }
 
 impl ViewBindings {
@@ -37,9 +41,14 @@ impl ViewBindings {
             .uniform(2, LightsUniform::layout())
             .texture(3, TextureShape::D2, SampleType::Unfiltered)
             .texture(4, TextureShape::D2, SampleType::Uint)
-            .texture(5, TextureShape::D2, SampleType::Float)
+            .texture(5, TextureShape::Cube, SampleType::Float)
             .sampler(6, SamplerType::Filtering)
-            .sampler(7, SamplerType::Nearest);
+            .sampler(7, SamplerType::Nearest)
+            .texture(8, TextureShape::Cube, SampleType::Float)
+            .uniform(9, ShadowsUniform::layout())
+            .texture(10, TextureShape::D2, SampleType::Depth)
+            .texture(11, TextureShape::D2, SampleType::Depth)
+            .sampler(12, SamplerType::Comparison);
         let objects_layout =
             GroupLayout::new().texture(0, TextureShape::D2, SampleType::Unfiltered);
         Self { objects_layout, view_layout, resources }
@@ -57,6 +66,7 @@ impl ViewBindings {
         scratch: &mut Scratch,
         frame: &FrameInfo,
         viewpoint: &Viewpoint,
+        [sun_shadows, lamp_shadows]: [Texture; 2],
     ) -> Result<BindGroup> {
         let view = scratch.uniform(gpu, bytemuck::bytes_of(&ViewUniform::new(frame, viewpoint)))?;
         let desc = BindGroupDesc::new("view", &self.view_layout)
@@ -66,8 +76,13 @@ impl ViewBindings {
             .bind(3, self.resources.lamps)
             .bind(4, self.resources.lamp_bins)
             .bind(5, self.resources.panorama)
-            .bind(6, self.resources.panorama_sampler)
-            .bind(7, self.resources.nearest_sampler);
+            .bind(6, self.resources.sky_sampler)
+            .bind(7, self.resources.nearest_sampler)
+            .bind(8, self.resources.reflections)
+            .bind(9, self.resources.shadows)
+            .bind(10, sun_shadows)
+            .bind(11, lamp_shadows)
+            .bind(12, self.resources.shadow_sampler);
         scratch.bind_group(gpu, &desc)
     }
 }

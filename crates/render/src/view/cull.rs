@@ -1,7 +1,11 @@
+use std::ops::Range;
+
 use windback_math::Vec3;
 
+use super::draw_list::Subject;
+use super::slices::Slices;
+use crate::Viewpoint;
 use crate::scene::objects::{Cull, Objects};
-use crate::{RenderSets, Viewpoint};
 
 /// A frustum laid out so that the compiler tests four planes at a time.
 struct Planes {
@@ -38,25 +42,38 @@ impl Planes {
     }
 }
 
-/// Sorts the rows of the objects in view into their buckets, and counts those out of view.
-pub(crate) fn cull(
-    objects: &Objects,
-    sets: RenderSets,
-    viewpoint: &Viewpoint,
-    buckets: &mut Vec<Vec<u32>>,
-) -> u32 {
-    buckets.resize_with(objects.batches.len() * 2, Vec::new);
+impl Cull {
+    /// The depth slices that the object shows in.
+    #[inline]
+    pub(super) fn slices(&self, viewpoint: &Viewpoint, slices: &Slices) -> Range<u8> {
+        let depth = (self.center - viewpoint.eye).dot(viewpoint.forward);
+        slices.spanned(depth, self.half_size.dot(viewpoint.forward.abs()))
+    }
+}
+
+/// Sorts the rows of the objects in view into buckets, and counts those out of view. Each of the
+/// scene's buckets has one for each depth slice, and one more for what crosses between slices.
+pub(crate) fn cull(objects: &Objects, subject: &Subject, buckets: &mut Vec<Vec<u32>>) -> u32 {
+    let Subject { sets, viewpoint, slices, .. } = subject;
+    let stride = if slices.count() > 1 { slices.count() + 1 } else { 1 };
+    buckets.resize_with(objects.batches.len() * 2 * stride, Vec::new);
     buckets.iter_mut().for_each(Vec::clear);
     let planes = Planes::new(viewpoint);
     let mut culled = 0;
     for (row, object) in objects.culls.iter().enumerate() {
-        if object.sets.intersects(sets) {
-            if planes.touch(object) {
-                buckets[object.bucket as usize].push(row as u32);
-            } else {
-                culled += 1;
-            }
+        if !object.sets.intersects(*sets) {
+            continue;
         }
+        if !planes.touch(object) {
+            culled += 1;
+            continue;
+        }
+        let mut bucket = object.bucket as usize * stride;
+        if stride > 1 {
+            let spanned = object.slices(viewpoint, slices);
+            bucket += if spanned.len() == 1 { spanned.start.into() } else { slices.count() };
+        }
+        buckets[bucket].push(row as u32);
     }
     culled
 }

@@ -1,18 +1,23 @@
 //! One frame of one view, from the scene's changes to the submission.
 
+use bytemuck::Zeroable;
 use windback_math::UVec2;
-use windback_rhi::{SamplerDesc, Texture, Wrap};
+use windback_rhi::{Compare, SamplerDesc, Texture};
 
 use super::bindings::{ViewBindings, ViewResources};
-use super::suns::{shadow_viewpoint, suns};
+use super::shadows::{ShadowsUniform, cascades, lamp_tiles};
+use super::slices::Slices;
+use super::suns::suns;
 use super::uniforms::{LightsUniform, SkyUniform};
 use crate::assets::Assets;
 use crate::gpu::Gpu;
 use crate::pipeline::Shared;
 use crate::pipeline::plan::Plan;
+use crate::range::within;
 use crate::stages::InspectStage;
 use crate::{
-    FrameInfo, FrameStats, FrameTexture, RenderScene, Result, Stage, StageContext, View, Viewpoint,
+    FrameInfo, FrameStats, FrameTexture, RenderScene, RenderSets, Result, Stage, StageContext,
+    Surfaces, View, Viewpoint,
 };
 
 impl View {
@@ -94,45 +99,65 @@ impl View {
         let [lamps, lamp_bins] =
             state.lamps.update(gpu, scene, &viewpoint, size, camera.exposure)?;
         let suns = suns(scene, camera.exposure);
-        let caster = suns.first().filter(|sun| sun.shadow_distance > 0.0);
-        let sun_shadow = caster
-            .and_then(|sun| shadow_viewpoint(sun, &viewpoint, &scene.objects.caster_bounds()));
         let panorama = scene.panorama.and_then(|id| assets.panoramas.get(id));
 
+        let capabilities = gpu.device.capabilities();
+        let (limit, mut shadows) = (capabilities.max_texture_size, ShadowsUniform::zeroed());
+        let sun_shadows = suns.first().filter(|sun| sun.shadow_distance > 0.0).and_then(|sun| {
+            cascades(sun, &viewpoint, &scene.objects.caster_bounds(), limit, &mut shadows)
+        });
+        let most = state.lamps.most_shadowed;
+        let lamp_shadows = (most > 0)
+            .then(|| lamp_tiles(&state.lamps.shadowed, most, &viewpoint, limit, &mut shadows));
+        let is_sliced = camera.depth_slices && !capabilities.precise_depth;
+
+        let (mut kinds, mut emissive) = (Vec::new(), false);
+        for material in scene.objects.materials().map(|id| assets.material(id)) {
+            emissive |= material.emits && material.kind.is_among(Surfaces::Deferred);
+            if !kinds.contains(&material.kind) {
+                kinds.push(material.kind);
+            }
+        }
         let light_flags = [
             ("SUN", !suns.is_empty()),
             ("MORE_SUNS", suns.len() > 1),
             ("LAMPS", state.lamps.any),
-            ("SPOTS", state.lamps.any_spots),
+            ("SPOTS", state.lamps.any_spots || most > 0),
             ("AMBIENT", scene.sky.ambient > 0.0),
+            ("PANORAMA", panorama.is_some()),
+            ("FOG", scene.fog.is_some()),
         ];
         let frame = FrameInfo {
             camera,
             viewpoint,
             size,
-            sun_shadow,
-            light_flags: light_flags.iter().filter(|flag| flag.1).map(|flag| flag.0).collect(),
-            emissive: scene
-                .objects
-                .materials()
-                .filter_map(|id| assets.materials.get(id))
-                .any(|material| material.emits),
-            panorama: panorama.is_some(),
+            time: within(self.time, f32::MIN..=f32::MAX, 0.0),
+            sun_shadows,
+            lamp_shadows,
+            emissive,
             lines: !scene.lines.is_empty(),
+            light_flags: light_flags.iter().filter(|flag| flag.1).map(|flag| flag.0).collect(),
+            kinds,
+            sets: self.sets.iter().fold(RenderSets::NONE, |sets, name| sets | scene.find_set(name)),
+            slices: if is_sliced { Slices::new(&viewpoint) } else { Slices::default() },
         };
 
         let sky = SkyUniform::new(&frame, scene, panorama);
-        let lights = LightsUniform::new(&frame, &suns, &state.lamps);
-        let sampler = SamplerDesc::linear().wrap_uv(Wrap::Repeat, Wrap::Clamp);
+        let lights = LightsUniform::new(&suns, &state.lamps);
+        let blank = &assets.textures.blank_cube;
+        let comparison = SamplerDesc::linear().compare(Compare::GreaterEqual);
         let resources = ViewResources {
             objects,
             sky: state.scratch.uniform(gpu, bytemuck::bytes_of(&sky))?,
             lights: state.scratch.uniform(gpu, bytemuck::bytes_of(&lights))?,
             lamps,
             lamp_bins,
-            panorama: panorama.map_or(&assets.textures.white, |sky| &sky.picture).texture.get(),
-            panorama_sampler: gpu.device.sampler(&sampler)?,
+            panorama: panorama.map_or(blank, |sky| &sky.picture).get(),
+            reflections: panorama.map_or(blank, |sky| &sky.reflections).get(),
+            sky_sampler: gpu.device.sampler(&SamplerDesc::linear())?,
             nearest_sampler: gpu.device.sampler(&SamplerDesc::nearest())?,
+            shadows: state.scratch.uniform(gpu, bytemuck::bytes_of(&shadows))?,
+            shadow_sampler: gpu.device.sampler(&comparison)?,
         };
         Ok((frame, ViewBindings::new(resources)))
     }

@@ -1,11 +1,12 @@
 //! The point and spot lights that a view can see, as `lights.wgsl` reads them.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use std::f32::consts::PI;
 
 use windback_math::{Sphere, UVec2, Vec3, Vec4, scalar};
 use windback_rhi::{Format, Rect, Texture, TextureDesc};
 
 use super::bins::Bins;
+use super::shadows::{MAX_SHADOWED_LAMPS, ShadowedLamp};
 use crate::gpu::{Gpu, Identity};
 use crate::range::{self, within};
 use crate::scene::PlacedLight;
@@ -22,14 +23,25 @@ struct Lamp {
     /// Bounds its light, relative to the eye.
     bounds: Sphere,
     texels: Texels,
+    shadow: Option<ShadowedLamp>,
+}
+
+/// The smallest ball round a cone that is 1 long in every direction, by the sine and cosine of its
+/// half angle: how far along the axis its centre is, and its radius.
+pub(super) fn cone_bounds(sin: f32, cos: f32) -> (f32, f32) {
+    match cos {
+        ..=0.0 => (0.0, 1.0),
+        _ if cos < sin => (cos, sin),
+        _ => (0.5 / cos, 0.5 / cos),
+    }
 }
 
 impl Lamp {
     /// `None` for what is no lamp, or gives no light.
     fn new(placed: &PlacedLight, eye: Vec3, exposure: f32) -> Option<Self> {
-        let (color, lumens, range) = match &placed.light {
-            Light::Point(light) => (light.color, light.intensity, light.range),
-            Light::Spot(light) => (light.color, light.intensity, light.range),
+        let (color, lumens, range, shadows) = match &placed.light {
+            Light::Point(light) => (light.color, light.intensity, light.range, light.shadows),
+            Light::Spot(light) => (light.color, light.intensity, light.range, light.shadows),
             Light::Directional(_) => return None,
         };
         let candela = range::light(color, lumens * exposure / (4.0 * PI));
@@ -40,21 +52,21 @@ impl Lamp {
         }
 
         let mut bounds = Sphere::new(position, range);
-        let mut cone = Vec4::W;
+        let (mut cone, mut angle) = (Vec4::W, PI);
         if let Light::Spot(spot) = &placed.light {
             let outer = within(spot.outer_angle, 0.0..=PI, 0.0);
             let (sin, cos) = scalar::sin_cos(outer);
             let inner_cos = scalar::cos(within(spot.inner_angle, 0.0..=outer, 0.0));
             cone = placed.direction.extend(-cos) / (inner_cos - cos).max(1e-5);
-            let (ahead, radius) = match outer {
-                ..FRAC_PI_4 => (0.5 / cos, 0.5 / cos),
-                FRAC_PI_4..FRAC_PI_2 => (cos, sin),
-                _ => (0.0, 1.0),
-            };
+            let (ahead, radius) = cone_bounds(sin, cos);
+            angle = outer;
             bounds = Sphere::new(position + placed.direction * (ahead * range), radius * range);
         }
-        let texels = [position.extend(1.0 / (range * range)), candela.extend(cone.w), cone];
-        Some(Self { bounds, texels: texels.map(Into::into) })
+        let texels =
+            [position.extend(1.0 / (range * range)), candela.extend(cone.w), cone.with_w(0.0)];
+        let shadow =
+            ShadowedLamp { position: placed.position, direction: placed.direction, range, angle };
+        Some(Self { bounds, texels: texels.map(Into::into), shadow: shadows.then_some(shadow) })
     }
 }
 
@@ -66,6 +78,9 @@ pub(crate) struct Lamps {
     /// change the shader.
     pub(crate) any: bool,
     pub(crate) any_spots: bool,
+    /// Those in view that cast shadows, and the most that can at once in this scene.
+    pub(super) shadowed: Vec<ShadowedLamp>,
+    pub(super) most_shadowed: usize,
     lamps: RowTexture,
     bin_words: RowTexture,
     made: Option<(Inputs, [Texture; 2])>,
@@ -105,9 +120,12 @@ impl Lamps {
         self.any = !lamps.is_empty();
         self.any_spots = lights().any(|placed| matches!(placed.light, Light::Spot(_)));
         let most = lamps.len().min(MAX_LAMPS);
+        let casting = lamps.iter().filter(|lamp| lamp.shadow.is_some());
+        self.most_shadowed = casting.count().min(MAX_SHADOWED_LAMPS);
 
         let frustum = viewpoint.relative_frustum();
         lamps.retain(|lamp| frustum.intersects_sphere(&lamp.bounds));
+        self.number_shadows(&mut lamps);
         for lamp in &mut lamps {
             lamp.bounds.center = viewpoint.to_local(lamp.bounds.center);
         }
@@ -132,6 +150,21 @@ impl Lamps {
         let bins = self.bin_words.write(gpu, desc, bytemuck::cast_slice(words))?;
         self.made = Some((inputs, [lamps, bins]));
         Ok([lamps, bins])
+    }
+
+    /// Gives the nearest their shadows, numbered in the scene's order, which holds as the camera moves.
+    fn number_shadows(&mut self, lamps: &mut [Lamp]) {
+        let mut casting: Vec<_> =
+            (0..lamps.len()).filter(|&at| lamps[at].shadow.is_some()).collect();
+        let distance = |at: usize| lamps[at].bounds.center.length_squared();
+        casting.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        casting.truncate(MAX_SHADOWED_LAMPS);
+        casting.sort_unstable();
+        self.shadowed.clear();
+        for at in casting {
+            self.shadowed.extend(lamps[at].shadow);
+            lamps[at].texels[2][3] = self.shadowed.len() as f32;
+        }
     }
 }
 

@@ -5,6 +5,8 @@ pub(crate) mod draw_list;
 mod frame;
 mod lamps;
 pub(crate) mod scratch;
+mod shadows;
+pub(crate) mod slices;
 mod suns;
 mod uniforms;
 mod viewpoint;
@@ -13,13 +15,14 @@ use windback_math::Affine3A;
 use windback_rhi::{CommandList, Texture};
 
 use crate::gpu::Identity;
-use crate::{Camera, FrameTexture, Owned, Pipeline};
+use crate::{Camera, FrameTexture, Owned, Pipeline, RenderSets};
+pub use shadows::ShadowMap;
 pub use viewpoint::Viewpoint;
 
 /// A camera at a pose, the stages that draw what it sees, and the textures that they use.
 ///
 /// Keep one for each picture, from frame to frame. Dropping it frees its textures.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct View {
     /// The lens and the film.
     pub camera: Camera,
@@ -27,6 +30,10 @@ pub struct View {
     pub pose: Affine3A,
     /// The stages.
     pub pipeline: Pipeline,
+    /// The names of the render sets that it shows: at first, "main".
+    pub sets: Vec<String>,
+    /// The time that custom materials see, in seconds.
+    pub time: f32,
     shown: Option<String>,
     intermediates: Vec<FrameTexture>,
     pub(crate) state: State,
@@ -46,6 +53,21 @@ pub(crate) struct State {
 impl State {
     pub(crate) fn new(renderer: Identity) -> Self {
         Self { renderer, ..Self::default() }
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            pose: Affine3A::IDENTITY,
+            pipeline: Pipeline::default(),
+            sets: vec![RenderSets::MAIN_NAME.into()],
+            time: 0.0,
+            shown: None,
+            intermediates: Vec::new(),
+            state: State::default(),
+        }
     }
 }
 

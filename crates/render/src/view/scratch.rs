@@ -5,9 +5,10 @@ use std::collections::HashMap;
 
 use windback_rhi::{BindGroup, BindGroupDesc, Buffer, BufferDesc, BufferUsage};
 
-use super::draw_list::DrawList;
+use super::draw_list::{DrawList, Subject};
+use crate::assets::Assets;
 use crate::gpu::Gpu;
-use crate::{Owned, Result};
+use crate::{Owned, RenderScene, Result};
 
 /// A buffer, and a copy of what it holds.
 #[derive(Debug, Default)]
@@ -57,8 +58,9 @@ pub(crate) struct Scratch {
     pub(crate) lines: [MirroredBuffer; 2],
     uniforms: Vec<MirroredBuffer>,
     uniforms_used: usize,
-    draw_lists: Vec<DrawList>,
-    draw_lists_used: usize,
+    /// The lights', whose number changes as the camera moves, and the camera's.
+    draw_lists: [Vec<DrawList>; 2],
+    draw_lists_used: [usize; 2],
     /// Each with whether this frame has asked for it.
     bind_groups: HashMap<BindGroupDesc, (Owned<BindGroup>, bool)>,
 }
@@ -82,8 +84,26 @@ impl Scratch {
         uniform.write(gpu, "uniform", BufferUsage::Uniform, bytes, bytes.len())
     }
 
-    pub(crate) fn draw_list(&mut self) -> &mut DrawList {
-        next(&mut self.draw_lists, &mut self.draw_lists_used)
+    /// Stages that draw the same subject share one. The camera's first adds to `culled`.
+    pub(crate) fn draw_list(
+        &mut self,
+        gpu: &mut Gpu,
+        assets: &Assets,
+        scene: &RenderScene,
+        subject: &Subject,
+        culled: &mut u32,
+    ) -> Result<&DrawList> {
+        let pool = usize::from(subject.is_camera);
+        let (lists, used) = (&mut self.draw_lists[pool], &mut self.draw_lists_used[pool]);
+        if let Some(same) = lists[..*used].iter().position(|list| list.is_of(subject)) {
+            return Ok(&lists[same]);
+        }
+        let list = next(lists, used);
+        list.update(gpu, assets, scene, subject)?;
+        if subject.is_camera && *used == 1 {
+            *culled += list.culled;
+        }
+        Ok(list)
     }
 
     pub(crate) fn bind_group(&mut self, gpu: &mut Gpu, desc: &BindGroupDesc) -> Result<BindGroup> {
@@ -98,7 +118,7 @@ impl Scratch {
 
     /// Drops the bind groups that the frame did not ask for: they may hold what has been freed.
     pub(crate) fn end_frame(&mut self) {
-        (self.uniforms_used, self.draw_lists_used) = (0, 0);
+        (self.uniforms_used, self.draw_lists_used) = (0, [0; 2]);
         self.bind_groups.retain(|_, (_, used)| std::mem::take(used));
     }
 }

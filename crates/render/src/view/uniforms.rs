@@ -1,17 +1,14 @@
 //! The Rust sides of the uniforms in `view.wgsl`, `sky.wgsl` and `lights.wgsl`.
 
-use std::f32::consts::PI;
-
 use bytemuck::{Pod, Zeroable};
-use windback_math::{Mat4, Vec3, scalar};
+use windback_math::{Vec4, scalar};
 use windback_rhi::{Uniform, uniform};
 
 use super::bins::Bins;
 use super::lamps::Lamps;
 use super::suns::{MAX_SUNS, Sun};
-use crate::assets::texture::Panorama;
+use crate::assets::panorama::Panorama;
 use crate::camera::SRGB_GAMMA;
-use crate::pipeline::texture::SHADOW_MAP_SIZE;
 use crate::range::{self, amount, within};
 use crate::{FrameInfo, RenderScene, Viewpoint};
 
@@ -29,11 +26,24 @@ pub(super) struct ViewUniform {
     near: f32,
     size: [f32; 2],
     inverse_size: [f32; 2],
+    time: f32,
+    padding: [f32; 3],
 }
 
 impl ViewUniform {
     pub(super) fn layout() -> Uniform {
-        uniform!(Self { eye, exposure, forward, perspective, right, gamma_power, up, near, size })
+        uniform!(Self {
+            eye,
+            exposure,
+            forward,
+            perspective,
+            right,
+            gamma_power,
+            up,
+            near,
+            size,
+            time
+        })
     }
 
     pub(super) fn new(frame: &FrameInfo, viewpoint: &Viewpoint) -> Self {
@@ -49,6 +59,8 @@ impl ViewUniform {
             near: viewpoint.near,
             size: frame.size.as_vec2().into(),
             inverse_size: frame.size.as_vec2().recip().into(),
+            time: frame.time,
+            padding: [0.0; 3],
         }
     }
 }
@@ -64,25 +76,29 @@ pub(super) struct SkyUniform {
     level: f32,
     turn: [f32; 2],
     sun: f32,
+    fog_horizon: f32,
+    irradiance: [[f32; 4]; 3],
+    fog_color: [f32; 4],
+    fog_log_density: f32,
+    fog_falloff: f32,
+    fog_start: f32,
     padding: f32,
-    harmonics: [[f32; 4]; 9],
 }
 
 impl SkyUniform {
     pub(super) fn layout() -> Uniform {
-        uniform!(Self { ambient, horizon, brightness, ground, level, turn, sun, harmonics })
+        uniform!(Self { ambient, brightness, level, turn, sun, irradiance, fog_color, fog_start })
     }
 
     pub(super) fn new(frame: &FrameInfo, scene: &RenderScene, panorama: Option<&Panorama>) -> Self {
         let sky = &scene.sky;
         let brightness = within(sky.intensity * frame.camera.exposure, 0.0..=1e9, 0.0);
         let (sin, cos) = scalar::sin_cos(within(sky.rotation, -1e9..=1e9, 0.0));
-        let harmonics = panorama.map_or(&scene.gradient_harmonics, |panorama| &panorama.harmonics);
         let half_height =
             if frame.viewpoint.perspective { frame.viewpoint.half_size.y } else { 0.5 };
         let pixel_angle = 2.0 * half_height / frame.size.y as f32;
-        let texel_angle = PI / panorama.map_or(1, |panorama| panorama.picture.height) as f32;
-        Self {
+        let texel_angle = 2.0 / panorama.map_or(1, |panorama| panorama.size) as f32;
+        let mut uniform = Self {
             zenith: range::light(sky.zenith, brightness).into(),
             ambient: amount(sky.ambient),
             horizon: range::light(sky.horizon, brightness).into(),
@@ -90,10 +106,24 @@ impl SkyUniform {
             ground: range::light(sky.ground, brightness).into(),
             level: scalar::log2(pixel_angle / texel_angle).max(0.0),
             turn: [cos, sin],
-            padding: 0.0,
             sun: sky.sun.into(),
-            harmonics: harmonics.0.map(|term| (term * brightness).extend(0.0).into()),
+            irradiance: scene
+                .gradient_irradiance
+                .map(|term| (term * brightness).extend(0.0).into()),
+            ..Self::zeroed()
+        };
+        if let Some(fog) = &scene.fog {
+            let own = fog.color.map(|color| range::light(color, brightness).extend(0.0));
+            uniform.fog_color = own.unwrap_or(Vec4::W).into();
+            let height = amount(fog.height);
+            uniform.fog_falloff = if height > 0.0 { 1.0 / height.max(1e-3) } else { 0.0 };
+            let above = frame.viewpoint.eye.y - within(fog.base, -1e9..=1e9, 0.0);
+            uniform.fog_log_density =
+                scalar::ln(within(fog.density, 1e-30..=1e9, 1e-30)) - uniform.fog_falloff * above;
+            uniform.fog_start = within(fog.start, 0.0..=1e9, 0.0);
+            uniform.fog_horizon = frame.viewpoint.far;
         }
+        uniform
     }
 }
 
@@ -110,11 +140,8 @@ pub(super) struct LightsUniform {
     slice_bias: f32,
     last_slice: f32,
     slices_start: u32,
-    shadow_from_relative: [f32; 16],
-    shadow_texel_metres: f32,
-    shadow_texel: f32,
-    shadow_depth_per_metre: f32,
     lamp_row: f32,
+    padding: [f32; 3],
 }
 
 impl LightsUniform {
@@ -129,15 +156,11 @@ impl LightsUniform {
             slice_bias,
             last_slice,
             slices_start,
-            shadow_from_relative,
-            shadow_texel_metres,
-            shadow_texel,
-            shadow_depth_per_metre,
             lamp_row,
         })
     }
 
-    pub(super) fn new(frame: &FrameInfo, suns: &[Sun], lamps: &Lamps) -> Self {
+    pub(super) fn new(suns: &[Sun], lamps: &Lamps) -> Self {
         let bins = &lamps.bins;
         let mut uniform = Self {
             sun_count: suns.len() as u32,
@@ -154,16 +177,6 @@ impl LightsUniform {
         for (index, sun) in suns.iter().enumerate() {
             uniform.to_sun[index] = (-sun.direction).extend(0.0).into();
             uniform.sun_color[index] = sun.illuminance.extend(0.0).into();
-        }
-        if let Some(shadow) = &frame.sun_shadow {
-            let map_from_clip = Mat4::from_translation(Vec3::new(0.5, 0.5, 0.0))
-                * Mat4::from_scale(Vec3::new(0.5, -0.5, 1.0));
-            let to_suns_eye = Mat4::from_translation(frame.viewpoint.eye - shadow.eye);
-            uniform.shadow_from_relative =
-                (map_from_clip * shadow.clip_from_relative() * to_suns_eye).to_cols_array();
-            uniform.shadow_texel = 1.0 / SHADOW_MAP_SIZE as f32;
-            uniform.shadow_texel_metres = shadow.half_size.x * 2.0 * uniform.shadow_texel;
-            uniform.shadow_depth_per_metre = 1.0 / (shadow.far - shadow.near);
         }
         uniform
     }

@@ -1,0 +1,99 @@
+// Lights a material's surface as it is drawn. Under SOLID it also fills what later stages read of
+// the G-buffer; otherwise it is blended, premultiplied.
+
+#include "fog.wgsl"
+#include "fragment.wgsl"
+#include "shade.wgsl"
+
+#if GLASS
+@group(3) @binding(0) var backdrop: texture_2d<f32>;
+@group(3) @binding(1) var backdrop_sampler: sampler;
+
+// What shows through a surface: the picture so far, where the bent ray leaves the material.
+fn seen_through(found: Surface, in: Varyings, to_eye: vec3f) -> vec4f {
+    let inward = refract(-to_eye, found.normal, 1.0 / material.ior);
+    let exit = position_at(in.clip.xy, in.normal_depth.w) + inward * (material.thickness * in.scale);
+    let clip = view.clip_from_relative * vec4f(exit, 1.0);
+    let uv = clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5;
+    let blur = found.roughness * found.roughness * saturate(material.ior * 2.0 - 2.0) * view.size.y * 0.15;
+    // Four taps round the centre hide the texels of a small mip.
+    let level = log2(max(blur, 1.0));
+    let a = vec2f(0.5, 0.2) * blur * view.inverse_size;
+    let b = vec2f(-0.2, 0.5) * blur * view.inverse_size;
+    return 0.25 * (textureSampleLevel(backdrop, backdrop_sampler, uv + a, level)
+        + textureSampleLevel(backdrop, backdrop_sampler, uv - a, level)
+        + textureSampleLevel(backdrop, backdrop_sampler, uv + b, level)
+        + textureSampleLevel(backdrop, backdrop_sampler, uv - b, level));
+}
+#end
+
+struct Lit {
+    @location(0) light: vec4f,
+#if SOLID
+    @location(1) normal: vec4f,
+    @location(2) linear_depth: u32,
+#end
+}
+
+@fragment
+fn fs_main(
+    in: Varyings,
+#if DOUBLE_SIDED
+    @builtin(front_facing) front: bool,
+#end
+) -> Lit {
+#if DOUBLE_SIDED
+#else
+    let front = true;
+#end
+    let found = surface_of(in, front);
+#if CUTOUT
+    if is_hole(found.alpha) {
+        discard;
+    }
+#end
+    var blinn_phong = false;
+#if BLINN_PHONG
+    blinn_phong = true;
+#end
+    let depth = in.normal_depth.w;
+    var light = found.emissive * view.exposure;
+    var passed = vec3f(0.0);
+    var behind = vec4f(0.0);
+#if UNLIT
+    light += found.color;
+#else
+    var shading = shading_of(found, blinn_phong, -ray_through(in.clip.xy));
+    shading.toon_steps = material.toon_steps;
+#if GLASS
+    passed = shading.diffuse * found.transmission;
+    shading.diffuse -= passed;
+    behind = seen_through(found, in, shading.to_eye);
+#end
+    light += shade(found, shading, in.clip.xy, depth);
+#end
+
+    // What is behind has been through the fog already.
+    let fog = fog_before(in.clip.xy, depth);
+    var haze = fog.rgb * (1.0 - passed);
+#if ADDITIVE
+    haze = vec3f(0.0);
+#end
+    var out: Lit;
+    out.light = vec4f(
+        min(light * fog.a + haze + behind.rgb * passed, vec3f(MAX_LIGHT)),
+        1.0 - dot(passed, vec3f(1.0 / 3.0)) * (1.0 - behind.a),
+    );
+#if BLENDED
+    out.light *= found.alpha;
+#end
+#if ADDITIVE
+    out.light.a = 0.0;
+#end
+#if SOLID
+    let packed = pack_surface(found, blinn_phong, depth, light);
+    out.normal = packed.normal;
+    out.linear_depth = packed.linear_depth;
+#end
+    return out;
+}
