@@ -28,7 +28,7 @@ pub(crate) struct Bound {
     pub(crate) texture: Texture,
     /// The target's may differ from what is declared.
     pub(crate) format: Format,
-    /// Whether a pass has cleared it in this frame.
+    /// Whether a pass has cleared it in this frame, or none is to.
     pub(crate) begun: bool,
 }
 
@@ -114,7 +114,7 @@ impl Plan {
                 kept.push(owned);
             }
             let format = gpu.device.texture_desc(texture)?.format;
-            bound.push(Bound { declared, texture, format, begun: false });
+            bound.push(Bound { declared, texture, format, begun: declared.kept });
         }
         Ok(bound)
     }

@@ -26,6 +26,8 @@ pub struct FrameInfo {
     pub viewpoint: Viewpoint,
     /// The target's size in pixels.
     pub size: UVec2,
+    /// The view's [`elapsed`](crate::View::elapsed), finite and not negative.
+    pub elapsed: f32,
     /// What the shadow map covers, if a directional light casts shadows.
     pub sun_shadow: Option<Viewpoint>,
     /// The shader flags for the kinds of light that the scene has: `SUN`, `MORE_SUNS`, `LAMPS`,

@@ -14,6 +14,9 @@ pub struct FrameTexture {
     pub extent: Extent,
     /// How [`View::show`](crate::View::show) turns it into a picture.
     pub look: Look,
+    /// Whether it starts a frame with what the frame before left in it. It is zeroes only when it
+    /// is new: after a frame that did not use it, or a change of its size.
+    pub kept: bool,
 }
 
 /// The size of a [`FrameTexture`].
@@ -69,7 +72,7 @@ impl FrameTexture {
 
     /// A texture of colours, of the view's size.
     pub const fn new(name: &'static str, format: Format) -> Self {
-        Self { name, format, extent: Extent::ViewOver(1), look: Look::Color }
+        Self { name, format, extent: Extent::ViewOver(1), look: Look::Color, kept: false }
     }
 
     /// Sets [`extent`](Self::extent).
@@ -82,7 +85,13 @@ impl FrameTexture {
         Self { look, ..self }
     }
 
-    pub(crate) fn size(&self, view: UVec2) -> UVec2 {
+    /// Makes it [`kept`](Self::kept).
+    pub const fn kept(self) -> Self {
+        Self { kept: true, ..self }
+    }
+
+    /// Its width and height in a view of this size.
+    pub fn size(&self, view: UVec2) -> UVec2 {
         match self.extent {
             Extent::ViewOver(divisor) => view.map(|side| side.div_ceil(divisor.max(1))),
             Extent::Square(side) => UVec2::splat(side),

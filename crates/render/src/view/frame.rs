@@ -110,6 +110,7 @@ impl View {
             camera,
             viewpoint,
             size,
+            elapsed: crate::range::amount(self.elapsed),
             sun_shadow,
             light_flags: light_flags.iter().filter(|flag| flag.1).map(|flag| flag.0).collect(),
             emissive: scene

@@ -27,6 +27,9 @@ pub struct View {
     pub pose: Affine3A,
     /// The stages.
     pub pipeline: Pipeline,
+    /// Seconds since the view was last drawn, for stages that change with time, as automatic
+    /// exposure does. Set it before each frame. Infinity is a cut: they settle at once.
+    pub elapsed: f32,
     shown: Option<String>,
     intermediates: Vec<FrameTexture>,
     pub(crate) state: State,
