@@ -32,6 +32,8 @@ pub struct FrameInfo {
     pub size: UVec2,
     /// The view's [time](crate::View::time).
     pub time: f32,
+    /// The view's [`elapsed`](crate::View::elapsed), finite and not negative.
+    pub elapsed: f32,
     /// The cascades, if a directional light casts shadows.
     pub sun_shadows: Option<ShadowMap>,
     /// The tiles of the lamps in view, if any lamp of the scene casts shadows.

@@ -16,6 +16,9 @@ pub struct FrameTexture {
     pub look: Look,
     /// Whether it has smaller copies, which [`make_mips`](crate::StageContext::make_mips) draws.
     pub mips: bool,
+    /// Whether it starts a frame with what the frame before left in it. It is zeroes only when it
+    /// is new: after a frame that did not use it, or a change of its size.
+    pub kept: bool,
 }
 
 /// The size of a [`FrameTexture`].
@@ -70,7 +73,14 @@ impl FrameTexture {
 
     /// A texture of colours, of the view's size.
     pub const fn new(name: &'static str, format: Format) -> Self {
-        Self { name, format, extent: Extent::ViewOver(1), look: Look::Color, mips: false }
+        Self {
+            name,
+            format,
+            extent: Extent::ViewOver(1),
+            look: Look::Color,
+            mips: false,
+            kept: false,
+        }
     }
 
     /// Sets [`extent`](Self::extent).
@@ -88,7 +98,13 @@ impl FrameTexture {
         Self { mips: true, ..self }
     }
 
-    pub(crate) fn size(&self, view: UVec2) -> UVec2 {
+    /// Makes it [`kept`](Self::kept).
+    pub const fn kept(self) -> Self {
+        Self { kept: true, ..self }
+    }
+
+    /// Its width and height in a view of this size.
+    pub fn size(&self, view: UVec2) -> UVec2 {
         match self.extent {
             Extent::ViewOver(divisor) => view.map(|side| side.div_ceil(divisor.max(1))),
             Extent::Texels(width, height) => UVec2::new(width, height),

@@ -132,6 +132,7 @@ impl View {
             viewpoint,
             size,
             time: within(self.time, f32::MIN..=f32::MAX, 0.0),
+            elapsed: crate::range::amount(self.elapsed),
             sun_shadows,
             lamp_shadows,
             emissive,

@@ -34,6 +34,8 @@ pub struct View {
     pub sets: Vec<String>,
     /// The time that custom materials see, in seconds.
     pub time: f32,
+    /// Seconds since its last frame, for effects that settle over time. With 0 they settle at once.
+    pub elapsed: f32,
     shown: Option<String>,
     intermediates: Vec<FrameTexture>,
     pub(crate) state: State,
@@ -64,6 +66,7 @@ impl Default for View {
             pipeline: Pipeline::default(),
             sets: vec![RenderSets::MAIN_NAME.into()],
             time: 0.0,
+            elapsed: 0.0,
             shown: None,
             intermediates: Vec::new(),
             state: State::default(),
