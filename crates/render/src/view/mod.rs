@@ -34,7 +34,8 @@ pub struct View {
     pub sets: Vec<String>,
     /// The time that custom materials see, in seconds.
     pub time: f32,
-    /// Seconds since its last frame, for effects that settle over time. With 0 they settle at once.
+    /// Seconds since the view was last drawn, for stages that change with time, as automatic
+    /// exposure does. Set it before each frame. Infinity is a cut: they settle at once.
     pub elapsed: f32,
     shown: Option<String>,
     intermediates: Vec<FrameTexture>,

@@ -2,7 +2,6 @@
 
 use windback_content::{Material, Mesh};
 use windback_math::{Affine3A, Frustum, Primitive, Rng, UVec2, Vec2, Vec3, glam};
-use windback_render::stages::GeometryStage;
 use windback_render::{Camera, DirectionalLight, Error, Object, PointLight, RenderSets};
 use windback_rhi::Command;
 
@@ -128,7 +127,7 @@ fn a_stage_draws_only_its_render_sets() {
     }
     assert_eq!(rig.render().instances, 2);
     for (name, expected) in [("ghosts", 3), ("unheard of", 0)] {
-        rig.view.pipeline.get_mut::<GeometryStage>().unwrap().sets = vec![name.into()];
+        rig.view.sets = vec![name.into()];
         assert_eq!(rig.render().instances, expected);
     }
     (3..RenderSets::LIMIT).for_each(|n| assert!(rig.scene.render_set(&n.to_string()).is_ok()));
