@@ -226,8 +226,8 @@ impl<'a> StageContext<'a> {
         let blank = self.shared.assets.textures.blank_depth.get();
         let shadow_maps = self.shadow_maps().map(|map| map.unwrap_or(blank));
         let Shared { gpu, scratch, bindings, frame, commands, .. } = &mut self.shared;
-        let group = bindings.view_group(gpu, scratch, frame, viewpoint, shadow_maps)?;
-        commands.set_bind_group(Group::View, group);
+        let (group, offset) = bindings.view_group(gpu, scratch, frame, viewpoint, shadow_maps)?;
+        commands.set_bind_group_at(Group::View, group, offset);
         Ok(())
     }
 

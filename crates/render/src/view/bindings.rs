@@ -36,7 +36,7 @@ pub(super) struct ViewResources {
 impl ViewBindings {
     pub(super) fn new(resources: ViewResources) -> Self {
         let view_layout = GroupLayout::new()
-            .uniform(0, ViewUniform::layout())
+            .uniform(0, ViewUniform::layout().dynamic())
             .uniform(1, SkyUniform::layout())
             .uniform(2, LightsUniform::layout())
             .texture(3, TextureShape::D2, SampleType::Unfiltered)
@@ -67,8 +67,9 @@ impl ViewBindings {
         frame: &FrameInfo,
         viewpoint: &Viewpoint,
         [sun_shadows, lamp_shadows]: [Texture; 2],
-    ) -> Result<BindGroup> {
-        let view = scratch.uniform(gpu, bytemuck::bytes_of(&ViewUniform::new(frame, viewpoint)))?;
+    ) -> Result<(BindGroup, u32)> {
+        let (view, offset) =
+            scratch.viewpoint(gpu, bytemuck::bytes_of(&ViewUniform::new(frame, viewpoint)))?;
         let desc = BindGroupDesc::new("view", &self.view_layout)
             .bind(0, view)
             .bind(1, self.resources.sky)
@@ -83,6 +84,6 @@ impl ViewBindings {
             .bind(10, sun_shadows)
             .bind(11, lamp_shadows)
             .bind(12, self.resources.shadow_sampler);
-        scratch.bind_group(gpu, &desc)
+        Ok((scratch.bind_group(gpu, &desc)?, offset))
     }
 }

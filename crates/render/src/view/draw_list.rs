@@ -74,7 +74,7 @@ impl DrawList {
         self.made_from = None;
         self.culled = cull(&scene.objects, subject, &mut self.buckets);
         self.arrange(assets, &scene.objects, subject);
-        if !self.instances.is_empty() {
+        if !self.instances.is_empty() || self.culled > 0 {
             // Room for the whole set, so that looking round never makes a new buffer. Lights have
             // many lists, each of a small part of a large scene.
             let spare = if subject.is_camera { self.culled } else { self.culled.min(4096) };

@@ -32,7 +32,7 @@ impl View {
         let submitted =
             stats.and_then(|stats| Ok(stats.with(gpu.device.submit(&self.state.commands)?)));
         self.state.commands.clear();
-        self.state.scratch.end_frame();
+        self.state.scratch.end_frame(gpu);
         submitted
     }
 
@@ -81,6 +81,7 @@ impl View {
             };
             StageContext::run(shared, step, stage)?;
         }
+        self.state.scratch.upload_viewpoints(gpu)?;
         Ok(stats)
     }
 

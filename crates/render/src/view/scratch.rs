@@ -3,12 +3,16 @@
 
 use std::collections::HashMap;
 
-use windback_rhi::{BindGroup, BindGroupDesc, Buffer, BufferDesc, BufferUsage};
+use windback_rhi::{BindGroup, BindGroupDesc, Buffer, BufferDesc, BufferUsage, Resource};
 
 use super::draw_list::{DrawList, Subject};
 use crate::assets::Assets;
 use crate::gpu::Gpu;
 use crate::{Owned, RenderScene, Result};
+
+/// The alignment of uniforms.
+const VIEWPOINT_STRIDE: usize = 256;
+const VIEWPOINTS_PER_PAGE: usize = 256;
 
 /// A buffer, and a copy of what it holds.
 #[derive(Debug, Default)]
@@ -58,11 +62,15 @@ pub(crate) struct Scratch {
     pub(crate) lines: [MirroredBuffer; 2],
     uniforms: Vec<MirroredBuffer>,
     uniforms_used: usize,
+    /// The uniforms of this frame's viewpoints, and the buffers that hold a page of them each.
+    viewpoints: Vec<[u8; VIEWPOINT_STRIDE]>,
+    viewpoint_pages: Vec<MirroredBuffer>,
     /// The lights', whose number changes as the camera moves, and the camera's.
     draw_lists: [Vec<DrawList>; 2],
     draw_lists_used: [usize; 2],
     /// Each with whether this frame has asked for it.
     bind_groups: HashMap<BindGroupDesc, (Owned<BindGroup>, bool)>,
+    has_new_group: bool,
 }
 
 fn next<'a, T: Default>(items: &'a mut Vec<T>, used: &mut usize) -> &'a mut T {
@@ -71,6 +79,11 @@ fn next<'a, T: Default>(items: &'a mut Vec<T>, used: &mut usize) -> &'a mut T {
     }
     *used += 1;
     &mut items[*used - 1]
+}
+
+fn write_page(gpu: &mut Gpu, page: &mut MirroredBuffer, bytes: &[u8]) -> Result<Buffer> {
+    let size = VIEWPOINTS_PER_PAGE * VIEWPOINT_STRIDE;
+    page.write(gpu, "uniform", BufferUsage::Uniform, bytes, size)
 }
 
 impl Scratch {
@@ -82,6 +95,34 @@ impl Scratch {
         }
         let uniform = next(&mut self.uniforms, &mut self.uniforms_used);
         uniform.write(gpu, "uniform", BufferUsage::Uniform, bytes, bytes.len())
+    }
+
+    /// As [`uniform`](Self::uniform), at an offset. Viewpoints come and go as the camera moves, and
+    /// this way need no buffer or bind group of their own.
+    pub(crate) fn viewpoint(&mut self, gpu: &mut Gpu, bytes: &[u8]) -> Result<(Buffer, u32)> {
+        let mut padded = [0; VIEWPOINT_STRIDE];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        let index =
+            self.viewpoints.iter().position(|known| *known == padded).unwrap_or_else(|| {
+                self.viewpoints.push(padded);
+                self.viewpoints.len() - 1
+            });
+        let page = index / VIEWPOINTS_PER_PAGE;
+        if page == self.viewpoint_pages.len() {
+            self.viewpoint_pages.push(MirroredBuffer::default());
+        }
+        let buffer = write_page(gpu, &mut self.viewpoint_pages[page], &[])?;
+        Ok((buffer, (index % VIEWPOINTS_PER_PAGE * VIEWPOINT_STRIDE) as u32))
+    }
+
+    /// Call it once the frame is recorded.
+    pub(crate) fn upload_viewpoints(&mut self, gpu: &mut Gpu) -> Result<()> {
+        let pages =
+            self.viewpoint_pages.iter_mut().zip(self.viewpoints.chunks(VIEWPOINTS_PER_PAGE));
+        for (page, viewpoints) in pages {
+            write_page(gpu, page, viewpoints.as_flattened())?;
+        }
+        Ok(())
     }
 
     /// Stages that draw the same subject share one. The camera's first adds to `culled`.
@@ -113,12 +154,22 @@ impl Scratch {
         }
         let group = gpu.device.create_bind_group(desc)?;
         self.bind_groups.insert(desc.clone(), (gpu.own(group), true));
+        self.has_new_group = true;
         Ok(group)
     }
 
-    /// Drops the bind groups that the frame did not ask for: they may hold what has been freed.
-    pub(crate) fn end_frame(&mut self) {
+    /// Drops the bind groups that the frame did not ask for, if others may have taken their place
+    /// or they hold what has been freed. Those of something that is just out of view stay.
+    pub(crate) fn end_frame(&mut self, gpu: &Gpu) {
         (self.uniforms_used, self.draw_lists_used) = (0, [0; 2]);
-        self.bind_groups.retain(|_, (_, used)| std::mem::take(used));
+        self.viewpoints.clear();
+        let is_steady = !std::mem::take(&mut self.has_new_group);
+        let is_alive = |(_, resource): &(u32, Resource)| match *resource {
+            Resource::Texture { texture, .. } => gpu.device.is_alive(texture),
+            _ => true,
+        };
+        self.bind_groups.retain(|desc, (_, used)| {
+            std::mem::take(used) || (is_steady && desc.resources.iter().all(is_alive))
+        });
     }
 }

@@ -1,8 +1,8 @@
 //! Senseless values give a picture or an error, and never a panic.
 
-use windback_content::{AlphaMode, ColorSpace, Image, Material, Mesh};
+use windback_content::{AlphaMode, ColorSpace, Image, Material, Mesh, Shading};
 use windback_math::{Affine3A, Color, Primitive, UVec2, Vec2, Vec3};
-use windback_render::{Camera, DirectionalLight, Error, PointLight, Sky, SpotLight};
+use windback_render::{Camera, DirectionalLight, Error, Fog, PointLight, Sky, SpotLight};
 use windback_rhi::backend::BackendError;
 use windback_rhi::{Call, ErrorKind};
 
@@ -40,6 +40,20 @@ fn corruptions() -> Vec<fn(&mut Rig, f32)> {
         },
         |rig, x| rig.scene.set_sky(&Sky::plain(Color::rgb(x, x, x)).with_intensity(x), None),
         |rig, x| rig.scene.set_sky(&Sky::default().with_ambient(x).with_rotation(x), None),
+        |rig, x| light(rig, PointLight::new(400.0, x).with_shadows(true)),
+        |rig, x| light(rig, SpotLight::default().with_angles(0.0, x).with_shadows(true)),
+        |rig, x| light(rig, DirectionalLight::new(9.0).with_cascades(x as u32, x as u32)),
+        |rig, x| rig.scene.set_fog(Some(&Fog::new(x).with_layer(x, x).with_start(x))),
+        |rig, x| (rig.view.time, rig.view.elapsed) = (x, x),
+        |rig, x| {
+            let mut glass = Material::glass(Color::WHITE, x);
+            (glass.ior, glass.occlusion_strength, glass.mappings.color.rotation) = (x, x, x);
+            rig.add(
+                CUBE,
+                &glass.with_shading(Shading::Toon { bands: x as u32 }),
+                at(0.0, 0.0, 1.0),
+            );
+        },
         |rig, x| _ = rig.add(CUBE, &matte(0.5), at(x, 0.0, x)),
         |rig, x| _ = rig.add(CUBE, &matte(0.5), Affine3A::from_scale(Vec3::splat(x))),
         |rig, x| {
@@ -128,7 +142,7 @@ fn an_image_too_large_for_the_device_is_halved_and_a_target_is_refused() {
     rig.size = UVec2::new(5000, 3);
     assert!(matches!(rig.try_render(), Err(Error::Device(e)) if e.kind() == ErrorKind::OverLimit));
     rig.size = UVec2::ONE;
-    assert_eq!(rig.render().draw_calls, 4);
+    assert_eq!(rig.render().draw_calls, 3);
 }
 
 #[test]

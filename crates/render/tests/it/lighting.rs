@@ -1,10 +1,10 @@
 //! Pictures against the formulas of light.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::PI;
 
-use windback_content::{ColorSpace, Image, Material};
-use windback_math::{Affine3A, Color, Primitive, Rng, Vec2, Vec3, scalar};
-use windback_render::{DirectionalLight, PointLight, Projection, Sky, SpotLight, Viewpoint};
+use windback_content::{Material, Shading};
+use windback_math::{Affine3A, Color, Primitive, Quat, Rng, Vec2, Vec3, scalar};
+use windback_render::{DirectionalLight, PointLight, Projection, SpotLight, Viewpoint};
 
 use crate::rig::{Rig, aimed, assert_shows, at, matte};
 
@@ -111,7 +111,8 @@ fn the_highlight_is_blinn_phong_with_an_exponent_from_roughness() {
     for (roughness, degrees) in
         [(0.5, 0.0), (0.5, 30.0), (0.35, 0.0), (0.35, 15.0), (0.8, 40.0_f32)]
     {
-        let black = Material::new(Color::BLACK).with_roughness(roughness);
+        let black =
+            Material::new(Color::BLACK).with_roughness(roughness).with_shading(Shading::BlinnPhong);
         rig.renderer.set_material(paint, &black, |_| None).unwrap();
         let angle = degrees.to_radians();
         let sun = rig.sun(Vec3::new(scalar::sin(angle), scalar::cos(angle), 0.0));
@@ -122,91 +123,63 @@ fn the_highlight_is_blinn_phong_with_an_exponent_from_roughness() {
     }
 }
 
+/// GGX, Smith's height-correlated visibility and Schlick's Fresnel as glTF defines them, times the
+/// cosine, for a surface that faces +Y.
+pub(crate) fn mirrored_by_facets(
+    roughness: f32,
+    head_on: f32,
+    to_eye: Vec3,
+    to_light: Vec3,
+) -> f32 {
+    let (alpha2, halfway) = (scalar::powf(roughness, 4.0), (to_eye + to_light).normalize());
+    let spread = halfway.y * halfway.y * (alpha2 - 1.0) + 1.0;
+    let hidden = |a: f32, b: f32| a * (b * b * (1.0 - alpha2) + alpha2).sqrt();
+    let visible = 0.5 / (hidden(to_light.y, to_eye.y) + hidden(to_eye.y, to_light.y));
+    let fresnel = head_on + (1.0 - head_on) * scalar::powf(1.0 - halfway.dot(to_eye), 5.0);
+    alpha2 / (PI * spread * spread) * visible * fresnel * to_light.y
+}
+
 #[test]
-fn a_white_ball_vanishes_in_a_plain_sky() {
+fn the_highlight_is_that_of_ggx_facets() {
     let mut rig = Rig::dark_room();
-    rig.scene.set_sky(&Sky::plain(Color::rgb(0.2, 0.4, 0.6)).with_ambient(1.0), None);
-    rig.add(Primitive::Sphere { radius: 3.0 }, &Material::default(), Affine3A::IDENTITY);
+    let paint = rig.material(&Material::default());
+    rig.floor_of(paint);
+    let tilted = |degrees: f32| Quat::from_rotation_z(degrees.to_radians()) * Vec3::Y;
+    let cases = [
+        (0.5, 0.0, 0.0),
+        (0.5, 0.0, 30.0),
+        (0.35, 40.0, -25.0),
+        (0.7, 65.0, -70.0),
+        (1.0, 0.0, 0.0),
+    ];
+    for (roughness, eye, light) in cases {
+        let black = Material::new(Color::BLACK).with_roughness(roughness);
+        rig.renderer.set_material(paint, &black, |_| None).unwrap();
+        let sun = rig.sun(tilted(light));
+        rig.view.pose = aimed(tilted(eye) * 10.0, Vec3::ZERO);
+        let expected = PI * mirrored_by_facets(roughness, 0.04, tilted(eye), tilted(light));
+        let shown = rig.picture().middle().x;
+        assert!(
+            (shown / expected - 1.0).abs() < 0.08,
+            "{shown} for {expected} at {eye}°, {light}°"
+        );
+        rig.scene.remove_light(sun);
+    }
+}
+
+#[test]
+fn each_pixel_is_lit_by_its_own_materials_law() {
+    let mut rig = Rig::dark_room();
+    for (x, shading) in [(-2.0, Shading::Pbr), (2.0, Shading::BlinnPhong)] {
+        let black = Material::new(Color::BLACK).with_shading(shading);
+        rig.add(Primitive::Plane { size: Vec2::splat(3.0) }, &black, at(x, 0.0, 0.0));
+    }
+    let from = Vec3::new(0.5, 0.75_f32.sqrt(), 0.0);
+    rig.sun(from);
     let picture = rig.picture();
-    assert_eq!(rig.render().instances, 1);
-    for x in [0.0, 1.5, 2.8, 4.0] {
-        assert_shows(picture.floor(x, 0.0), [0.2, 0.4, 0.6]);
-    }
-}
-
-#[test]
-fn a_panorama_is_shown_by_direction_and_lights_the_scene() {
-    // Four quarters round, from behind by the left; only the upper half is lit, brighter than white.
-    let quarters = [[4.0, 0.0, 0.0], [0.0, 4.0, 0.0], [0.0, 0.0, 4.0], [4.0, 4.0, 0.0]];
-    let pixels = (0..32 * 64).flat_map(|index| {
-        let [r, g, b] = if index < 16 * 64 { quarters[(index + 8) % 64 / 16] } else { [0.0; 3] };
-        [r, g, b, 1.0_f32]
-    });
-    let image = Image::new(64, 32, pixels.collect::<Vec<_>>(), ColorSpace::Linear).unwrap();
-    let mut rig = Rig::dark_room();
-    let panorama = rig.renderer.add_panorama(&image).ok();
-    let sky = Sky::default().with_intensity(0.125).with_ambient(1.0);
-    rig.scene.set_sky(&sky, panorama);
-    let look = |rig: &mut Rig, toward: Vec3| {
-        rig.view.pose = aimed(Vec3::Y * 9.0, Vec3::Y * 9.5 + toward);
-        rig.picture().middle()
-    };
-    for (toward, color) in [Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z, Vec3::X].into_iter().zip(quarters) {
-        assert_shows(look(&mut rig, toward), Vec3::from(color) * 0.125);
-    }
-    assert_shows(look(&mut rig, Vec3::new(1.0, -1.0, 0.0)), [0.0; 3]);
-
-    // A quarter turn anticlockwise from above takes what was ahead to the left.
-    rig.scene.set_sky(&sky.with_rotation(FRAC_PI_2), panorama);
-    assert_shows(look(&mut rig, Vec3::NEG_X), [0.0, 0.0, 0.5]);
-
-    rig.floor(&matte(1.0));
-    assert_shows(look(&mut rig, Vec3::NEG_Y), [0.25, 0.25, 0.125]);
-    // A wall that faces the blue quarter gets sin 45° of the upper half's light from it.
-    rig.add(Primitive::Box { size: Vec3::ONE }, &matte(1.0), at(3.0, 10.25, 0.0));
-    let wall = look(&mut rig, Vec3::X);
-    assert!((wall.z - 0.25 * 0.707).abs() < 0.015, "{wall}");
-}
-
-#[test]
-fn a_shadows_edge_falls_where_geometry_puts_it() {
-    let mut rig = Rig::dark_room();
-    rig.floor(&matte(0.8));
-    rig.add(Primitive::Box { size: Vec3::splat(2.0) }, &matte(0.8), at(0.0, 1.0, 0.0));
-    let sun = DirectionalLight::new(PI).with_color(Color::WHITE);
-    let lamp = rig.scene.add_light(sun.clone(), aimed(Vec3::new(-1.0, 1.0, 0.0), Vec3::ZERO));
-    let lit = [0.8 * 0.5_f32.sqrt(); 3];
-    let picture = rig.picture();
-    for (x, z) in [(1.1, 0.0), (2.9, 0.0), (2.0, 0.9), (2.0, -0.9)] {
-        assert_shows(picture.floor(x, z), [0.0; 3]);
-    }
-    for (x, z) in [(3.1, 0.0), (2.0, 1.1), (2.0, -1.1), (-1.1, 0.0), (0.0, 0.0)] {
-        assert_shows(picture.floor(x, z), lit);
-    }
-    rig.scene.set_light(
-        lamp,
-        sun.with_shadows(false),
-        aimed(Vec3::new(-1.0, 1.0, 0.0), Vec3::ZERO),
-    );
-    assert_shows(rig.picture().floor(2.0, 0.0), lit);
-}
-
-#[test]
-fn a_wide_floor_does_not_shade_itself_at_any_angle_of_the_sun() {
-    let mut rig = Rig::dark_room();
-    rig.add(Primitive::Plane { size: Vec2::splat(500.0) }, &matte(0.8), Affine3A::IDENTITY);
-    // Something that fell off the edge long ago.
-    rig.add(Primitive::Sphere { radius: 1.0 }, &matte(0.8), at(0.0, -1e8, 0.0));
-    for height in [0.1, 0.5, 1.5, 20.0] {
-        let from = Vec3::new(0.8, height, 0.6).normalize();
-        let sun = DirectionalLight::new(PI).with_color(Color::WHITE);
-        let lamp = rig.scene.add_light(sun, aimed(from, Vec3::ZERO));
-        let picture = rig.picture();
-        for index in 0..101 * 101 {
-            assert_shows(picture.pixel(index % 101, index / 101), [0.8 * from.y; 3]);
-        }
-        rig.scene.remove_light(lamp);
-    }
+    assert_shows(picture.floor(-2.0, 0.0), [PI * mirrored_by_facets(0.5, 0.04, Vec3::Y, from); 3]);
+    let lobe = 4.0 * scalar::powf(scalar::cos(PI / 12.0), 30.0);
+    assert_shows(picture.floor(2.0, 0.0), [0.04 * lobe * from.y; 3]);
 }
 
 #[test]

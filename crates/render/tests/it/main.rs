@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod cost;
+mod forward;
 mod lighting;
 mod lines;
 mod materials;
@@ -10,4 +11,6 @@ mod picture;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod rig;
+mod shadows;
+mod sky;
 mod stages;

@@ -1,9 +1,9 @@
 //! Pictures of each part of a material, and of transforms that bend normals.
 
-use windback_content::{AlphaMode, ColorSpace, Image, Material, Mesh};
+use windback_content::{AlphaMode, ColorSpace, Image, Material, Mesh, Shading, Topology, Wrap};
 use windback_ids::Ref;
 use windback_math::{Affine3A, Color, Primitive, Quat, Vec2, Vec3, Vec4};
-use windback_render::DirectionalLight;
+use windback_render::{DirectionalLight, Object, Sky};
 
 use crate::rig::{Rig, aimed, assert_shows, at, glowing, matte};
 
@@ -182,5 +182,79 @@ fn stretched_mirrored_and_flattened_objects_have_true_normals() {
     ] {
         rig.scene.set_transform(floor, Affine3A::from_scale(scale) * slope);
         assert_shows(rig.picture().middle(), [0.8 * normal.normalize().dot(to_sun); 3]);
+    }
+}
+
+#[test]
+fn maps_of_data_multiply_their_values_however_they_were_loaded() {
+    let mut rig = Rig::dark_room();
+    rig.scene.set_sky(&Sky::plain(Color::rgb(0.5, 0.5, 0.5)).with_ambient(1.0), None);
+    rig.sun(Vec3::new(0.3, 1.0, 0.0));
+    let base = Material::new(Color::rgb(0.5, 0.2, 0.1)).with_metallic(1.0).with_roughness(1.0);
+    let plain = base.clone().with_metallic(0.4).with_roughness(0.6);
+    let floor = rig.floor(&plain);
+    let whole = rig.picture().middle();
+    rig.scene.set_sky(&Sky::plain(Color::rgb(0.5, 0.5, 0.5)).with_ambient(0.6), None);
+    let occluded = rig.picture().middle();
+    rig.scene.set_sky(&Sky::plain(Color::rgb(0.5, 0.5, 0.5)).with_ambient(1.0), None);
+    rig.scene.remove_object(floor);
+
+    for space in [ColorSpace::Linear, ColorSpace::Srgb] {
+        let image = Image::from_fn(1, 1, space, |_, _| [51, 153, 102, 255]);
+        let mapped = base.clone().with_metal_rough_texture(Ref::new("a"));
+        let mut shaded = mapped.clone().with_occlusion_texture(Ref::new("a"));
+        shaded.occlusion_strength = 0.5;
+        for (material, expected) in [(mapped, whole), (shaded, occluded)] {
+            let material = rig.textured(&material, &image);
+            let floor = rig.floor_of(material);
+            assert_shows(rig.picture().middle(), expected);
+            rig.scene.remove_object(floor);
+        }
+    }
+}
+
+#[test]
+fn a_map_has_its_own_coordinates_transform_wrap_and_filter() {
+    let mut rig = Rig::dark_room();
+    let ramp = Image::from_fn(4, 1, ColorSpace::Linear, |x, _| [51 * (x as u8 + 1), 0, 0, 255]);
+    let corners = [(-5.0, -5.0), (-5.0, 5.0), (5.0, 5.0), (5.0, -5.0)];
+    let mesh = Mesh::builder(corners.map(|(x, z)| Vec3::new(x, 0.0, z)))
+        .uvs([Vec2::new(0.1, 0.6); 4])
+        .second_uvs([Vec2::new(1.1, 0.0); 4])
+        .indices([0, 1, 2, 0, 2, 3]);
+    let mesh = rig.mesh(mesh.build().unwrap());
+    let mut shown = |change: fn(&mut windback_content::Mapping)| {
+        let mut material = with_picture().with_shading(Shading::Unlit);
+        material.mappings.color.smooth = false;
+        change(&mut material.mappings.color);
+        let material = rig.textured(&material, &ramp);
+        let object = rig.scene.add_object(Object::new(mesh, material, Affine3A::IDENTITY));
+        let red = rig.picture().middle().x;
+        rig.scene.remove_object(object);
+        (red * 20.0).round() / 4.0
+    };
+    assert_eq!(shown(|_| {}), 1.0);
+    assert_eq!(shown(|it| (it.scale.x, it.offset.x) = (3.0, 0.1)), 2.0);
+    assert_eq!(shown(|it| it.rotation = std::f32::consts::FRAC_PI_2), 3.0);
+    assert_eq!(shown(|it| (it.smooth, it.offset.x) = (true, 0.15)), 1.5);
+    assert_eq!(shown(|it| (it.second_uvs, it.offset.x) = (true, 0.3)), 2.0);
+    assert_eq!(
+        shown(|it| (it.second_uvs, it.offset.x, it.wrap_u) = (true, 0.3, Wrap::Mirror)),
+        3.0
+    );
+    assert_eq!(shown(|it| (it.second_uvs, it.wrap_u) = (true, Wrap::Clamp)), 4.0);
+}
+
+#[test]
+fn lines_and_points_are_a_pixel_wide() {
+    for (topology, pixels) in [(Topology::Lines, 40), (Topology::Points, 2)] {
+        for api in [windback_rhi_wgpu::Api::Gl, windback_rhi_wgpu::Api::Vulkan] {
+            let mut rig = Rig::dark_room_on(api);
+            let empty = rig.picture();
+            let ends = Mesh::builder([Vec3::X * -2.0, Vec3::X * 2.0]).topology(topology);
+            let white = Material::default().with_shading(Shading::Unlit);
+            rig.add(ends.build().unwrap(), &white, Affine3A::IDENTITY);
+            assert_eq!(rig.picture().differences(&empty, 100), pixels);
+        }
     }
 }

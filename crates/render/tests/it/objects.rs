@@ -28,7 +28,8 @@ fn many_lights_over_many_models_take_a_few_draw_calls() {
     let stats = rig.render();
     assert_eq!((stats.draw_calls, stats.instances, stats.lamps), (3 + SCREEN_DRAWS, 883, 441));
 
-    rig.scene.add_light(DirectionalLight::default(), aimed(Vec3::ONE, Vec3::ZERO));
+    let sun = DirectionalLight::default().with_cascades(1, 1024);
+    rig.scene.add_light(sun, aimed(Vec3::ONE, Vec3::ZERO));
     let stats = rig.render();
     assert_eq!((stats.draw_calls, stats.instances), (6 + SCREEN_DRAWS, 883));
 }

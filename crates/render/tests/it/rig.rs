@@ -58,7 +58,11 @@ impl Rig {
     /// On OpenGL with no light, looking straight down from 10 m at a square of 10.1 m, ten pixels
     /// to the metre, which shows luminance as it is.
     pub(crate) fn dark_room() -> Self {
-        let mut rig = Self::on(Api::Gl);
+        Self::dark_room_on(Api::Gl)
+    }
+
+    pub(crate) fn dark_room_on(api: Api) -> Self {
+        let mut rig = Self::on(api);
         rig.scene.set_sky(&Sky::plain(Color::BLACK).with_ambient(0.0), None);
         let camera = Camera::orthographic(10.1).with_range(0.1, 100.0);
         rig.view.camera = camera.with_tone_curve(ToneCurve::Clamp).with_antialias(false);

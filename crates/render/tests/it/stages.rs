@@ -64,6 +64,7 @@ fn passes(rig: &mut Rig, recording: &Recording) -> Vec<String> {
 #[test]
 fn stages_run_in_the_order_that_they_are_put_in() {
     let (mut rig, recording) = Rig::recording();
+    rig.floor(&glowing(Color::WHITE));
     assert_eq!(passes(&mut rig, &recording), ["geometry", "lighting", "skybox", "tonemap", "fxaa"]);
     let pipeline = &mut rig.view.pipeline;
     pipeline.insert_after("lighting", Filter::on_light("a", "color")).unwrap();
@@ -241,7 +242,7 @@ fn a_broken_shader_names_its_own_file_and_line_and_can_be_mended() {
 
     rig.view.pipeline.replace("mine", Filter::on_light("mine", "color")).unwrap();
     let stats = rig.renderer.render(&mut rig.scene, &mut rig.view, Target::Window).unwrap();
-    assert_eq!(stats.draw_calls, 5);
+    assert_eq!(stats.draw_calls, 4);
 }
 
 #[test]
