@@ -18,31 +18,37 @@ struct Shading {
     mirrored: vec3f,
     // The square of roughness.
     alpha: f32,
+    // `smith` toward the eye.
+    masking: f32,
     blinn_phong: bool,
     toon_steps: f32,
 }
 
 // What facets that mirror everything send back in one bounce, and the part of it that is weighted by
-// Schlick's (1 - cos)⁵. These are least-squares fits to the integrals of `microfacets`, within 0.04
-// and 0.02 out to 75° from the normal.
+// Schlick's (1 - cos)⁵. These are least-squares fits to the integrals of `microfacets`, within 4% and
+// 0.025 out to 75° from the normal.
 fn facet_albedo(roughness: f32, facing: f32) -> vec2f {
     let t = 1.0 - facing;
     let angle = vec4f(1.0, t, t * t * t, (t * t * t) * (t * t));
     let finish = vec4f(1.0, roughness, roughness * roughness, roughness * roughness * roughness);
-    let whole = angle * mat4x4f(
-        0.9982, -0.0118, 0.0849, -0.1352,
-        0.3656, -0.2625, -2.1565, -0.1607,
-        -1.3887, -0.7794, 3.6093, 4.1605,
-        0.3017, 1.3593, -1.2617, -3.8678,
+    let inverse = angle * mat4x4f(
+        0.997, 0.0109, -0.0256, 0.0181,
+        0.5587, -1.5889, 1.2821, 0.833,
+        -3.209, 7.75, -2.2677, -5.2075,
+        4.7924, -7.9094, 0.3013, 4.7919,
     );
     let edge = angle * mat4x4f(
-        0.0001, -0.0021, 0.0145, 0.9748,
-        0.0131, -0.2083, 2.3198, -4.8658,
-        -0.0357, 0.58, -5.5817, 7.724,
-        0.0229, -0.3745, 3.2988, -3.838,
+        -0.0001, 0.0013, -0.018, 1.0437,
+        0.0095, -0.165, 2.0908, -4.1763,
+        -0.0242, 0.4378, -4.6545, 5.6006,
+        0.015, -0.2765, 2.6129, -2.4486,
     );
-    let all = clamp(dot(whole, finish), 0.25, 1.0);
+    let all = 1.0 / max(dot(inverse, finish), 1.0);
     return vec2f(all, clamp(dot(edge, finish), 0.0, all));
+}
+
+fn smith(alpha2: f32, cosine: f32) -> f32 {
+    return sqrt(cosine * cosine * (1.0 - alpha2) + alpha2);
 }
 
 fn shading_of(surface: Surface, blinn_phong: bool, to_eye: vec3f) -> Shading {
@@ -57,6 +63,7 @@ fn shading_of(surface: Surface, blinn_phong: bool, to_eye: vec3f) -> Shading {
     let grazing = plain.y * (1.0 - surface.metallic) + gain - specular;
     // Lights have no size, so a perfect mirror would not show them.
     let roughness = max(surface.roughness, select(0.06, 0.1, blinn_phong));
+    let alpha = roughness * roughness;
 
     var out = Shading(
         surface.normal,
@@ -66,7 +73,8 @@ fn shading_of(surface: Surface, blinn_phong: bool, to_eye: vec3f) -> Shading {
         specular,
         grazing,
         specular * albedo.x + grazing * albedo.y,
-        roughness * roughness,
+        alpha,
+        smith(alpha * alpha, facing),
         blinn_phong,
         1.0,
     );
@@ -80,14 +88,13 @@ fn shading_of(surface: Surface, blinn_phong: bool, to_eye: vec3f) -> Shading {
     return out;
 }
 
-// The GGX distribution times Smith's visibility, in Hammon's form of it, times π. `height2` is the
+// The GGX distribution times Smith's height-correlated visibility, times π. `height2` is the
 // squared cosine from the normal to the halfway vector.
 fn microfacets(shading: Shading, lit: f32, height2: f32) -> f32 {
     let alpha2 = shading.alpha * shading.alpha;
     let spread = (1.0 - height2) + height2 * alpha2;
-    let hidden = lit * (4.0 * shading.facing * (1.0 - shading.alpha) + 2.0 * shading.alpha)
-        + 2.0 * shading.alpha * shading.facing;
-    return alpha2 / (spread * spread * hidden);
+    let hidden = lit * shading.masking + shading.facing * smith(alpha2, lit);
+    return 0.5 * alpha2 / (spread * spread * hidden);
 }
 
 // The exponent is that whose highlight is as wide as a microfacet one of the same roughness.

@@ -84,7 +84,7 @@ fn a_white_metal_gives_back_all_the_light_of_a_sun_and_no_more() {
             albedo += rig.picture().middle().x / 0.2 / PI * TAU * sin * FRAC_PI_2 / 12.0;
             rig.scene.remove_light(sun);
         }
-        assert!((albedo - 1.0).abs() < 0.1, "{albedo} at a roughness of {roughness}");
+        assert!((albedo - 1.0).abs() < 0.05, "{albedo} at a roughness of {roughness}");
     }
 }
 
@@ -223,7 +223,7 @@ fn even_fog_follows_the_beer_lambert_law_in_every_pass() {
 #[test]
 fn a_layer_of_fog_hides_by_the_integral_of_its_density() {
     let mut rig = Rig::dark_room();
-    rig.view.camera = Camera::default().with_tone_curve(ToneCurve::Clamp);
+    rig.view.camera = Camera::default().with_tone_curve(ToneCurve::Clamp).with_antialias(false);
     rig.scene.set_fog(Some(&Fog::new(0.05).with_color(Color::WHITE).with_layer(1.0, 4.0)));
     rig.floor(&matte(0.0));
     for eye in [Vec3::new(0.0, 900.0, 0.0), Vec3::new(20.0, 6.0, 0.0), Vec3::new(6.0, 1.0, 0.0)] {
