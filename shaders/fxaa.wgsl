@@ -12,12 +12,13 @@
 // In pixels, each way.
 const LONGEST_WALK: f32 = 20.0;
 
-fn color_at(pixel: vec2f) -> vec3f {
-    return texel_at(picture, pixel * view.inverse_size).rgb;
+fn color_at(pixel: vec2f) -> vec4f {
+    return texel_at(picture, pixel * view.inverse_size);
 }
 
-fn luma(color: vec3f) -> f32 {
-    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+// What is clear counts as brighter than white, so that a thing of any colour has an edge against it.
+fn luma(color: vec4f) -> f32 {
+    return dot(color.rgb, vec3f(0.2126, 0.7152, 0.0722)) + 2.0 * (1.0 - color.a);
 }
 
 fn lumas_at(x: vec4f, y: vec4f) -> vec4f {
@@ -112,5 +113,5 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
         let share = max(select(0.0, cut, is_cut), lone * lone * 0.5);
         blended = mix(color, color_at(clip.xy + edge.across), share);
     }
-    return vec4f(blended, 1.0);
+    return blended;
 }

@@ -19,8 +19,8 @@ pub use crate::physics::{
 pub use crate::reflect::Reflect;
 #[cfg(feature = "render")]
 pub use crate::render::{
-    Camera, DebugDraw, DirectionalLight, Lines, Pen, PointLight, RenderPlugin, Renderer, Sky,
-    SpotLight,
+    AmbientOcclusion, AutoExposure, Bloom, Camera, DebugDraw, DirectionalLight, Lines, Outline,
+    Pen, PointLight, RenderPlugin, Renderer, Sky, SpotLight, ToneCurve,
 };
 pub use crate::resources::{File, Ref, Resources};
 pub use crate::runtime::{App, Flow, Game, GameContext, Keep, Plugin, Rewind, Saves, Time, stage};

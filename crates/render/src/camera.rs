@@ -1,5 +1,9 @@
 use std::f32::consts::FRAC_PI_3;
 
+use windback_math::scalar;
+
+use crate::{AmbientOcclusion, AutoExposure, Bloom, Outline};
+
 /// A lens and a film. It looks along its own -Z, with +Y up.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "reflect", derive(windback_reflect::Reflect))]
@@ -27,6 +31,14 @@ pub struct Camera {
     pub tone_curve: ToneCurve,
     /// Whether jagged edges are smoothed.
     pub antialias: bool,
+    /// Adapts the exposure to what is in view.
+    pub auto_exposure: Option<AutoExposure>,
+    /// Makes bright things glow.
+    pub bloom: Option<Bloom>,
+    /// Dims the ambient light in creases and under things.
+    pub occlusion: Option<AmbientOcclusion>,
+    /// Draws lines along edges, or round what is selected.
+    pub outline: Option<Outline>,
 }
 
 /// How a [`Camera`] maps the world to its picture. The width follows from the target's shape.
@@ -56,6 +68,9 @@ pub enum ToneCurve {
     /// Colours up to 0.6 are shown as they are. Brighter ones roll off, and pale toward white.
     #[default]
     Neutral,
+    /// An S through middle grey, as film has: deeper shadows, and a long roll-off in which a bright
+    /// light keeps its hue and pales to white.
+    Filmic,
     /// `x / (1 + x)` in each channel.
     Reinhard,
     /// Each channel is cut off at 1.
@@ -65,6 +80,8 @@ pub enum ToneCurve {
 pub(crate) const DEFAULT_FOV: f32 = FRAC_PI_3;
 pub(crate) const DEFAULT_HEIGHT: f32 = 10.0;
 pub(crate) const SRGB_GAMMA: f32 = 2.2;
+/// The luminance that saturates a sensor of ISO 100 at an exposure value of 0, in cd/m².
+const WHITE_AT_EV0: f32 = 1.2;
 
 impl Default for Projection {
     fn default() -> Self {
@@ -83,6 +100,10 @@ impl Default for Camera {
             gamma: SRGB_GAMMA,
             tone_curve: ToneCurve::default(),
             antialias: true,
+            auto_exposure: None,
+            bloom: None,
+            occlusion: None,
+            outline: None,
         }
     }
 }
@@ -108,6 +129,17 @@ impl Camera {
         Self { exposure, ..self }
     }
 
+    /// Sets [`exposure`](Self::exposure) from a photographer's exposure value at ISO 100: about 15
+    /// in sunlight, 12 under cloud, 7 in a lit room and 3 in a street at night.
+    pub fn with_ev100(self, ev100: f32) -> Self {
+        self.with_exposure(scalar::exp2(-ev100) / WHITE_AT_EV0)
+    }
+
+    /// [`exposure`](Self::exposure) as an exposure value at ISO 100.
+    pub fn ev100(&self) -> f32 {
+        -scalar::log2(self.exposure * WHITE_AT_EV0)
+    }
+
     /// Sets [`gamma`](Self::gamma).
     pub fn with_gamma(self, gamma: f32) -> Self {
         Self { gamma, ..self }
@@ -121,6 +153,26 @@ impl Camera {
     /// Sets [`antialias`](Self::antialias).
     pub fn with_antialias(self, antialias: bool) -> Self {
         Self { antialias, ..self }
+    }
+
+    /// Sets [`auto_exposure`](Self::auto_exposure).
+    pub fn with_auto_exposure(self, auto_exposure: impl Into<Option<AutoExposure>>) -> Self {
+        Self { auto_exposure: auto_exposure.into(), ..self }
+    }
+
+    /// Sets [`bloom`](Self::bloom).
+    pub fn with_bloom(self, bloom: impl Into<Option<Bloom>>) -> Self {
+        Self { bloom: bloom.into(), ..self }
+    }
+
+    /// Sets [`occlusion`](Self::occlusion).
+    pub fn with_occlusion(self, occlusion: impl Into<Option<AmbientOcclusion>>) -> Self {
+        Self { occlusion: occlusion.into(), ..self }
+    }
+
+    /// Sets [`outline`](Self::outline).
+    pub fn with_outline(self, outline: impl Into<Option<Outline>>) -> Self {
+        Self { outline: outline.into(), ..self }
     }
 
     /// The nearest camera that can be drawn with.
@@ -141,6 +193,10 @@ impl Camera {
             far: within(self.far, near * 1.001..=1e18, default.far),
             exposure: within(self.exposure, 0.0..=1e12, default.exposure),
             gamma: within(self.gamma, 0.1..=10.0, default.gamma),
+            auto_exposure: self.auto_exposure.map(AutoExposure::sanitized),
+            bloom: self.bloom.map(Bloom::sanitized),
+            occlusion: self.occlusion.map(AmbientOcclusion::sanitized),
+            outline: self.outline.as_ref().map(Outline::sanitized),
             ..*self
         }
     }

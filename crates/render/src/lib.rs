@@ -8,6 +8,7 @@ mod gpu;
 mod light;
 mod lines;
 mod pipeline;
+mod post;
 mod range;
 mod renderer;
 mod scene;
@@ -27,6 +28,7 @@ pub use lines::{Lines, Pen};
 pub use pipeline::{
     Draw, Extent, FrameInfo, FrameTexture, Look, Pipeline, Stage, StageContext, Uses,
 };
+pub use post::{AmbientOcclusion, AutoExposure, Bloom, Outline};
 pub use renderer::{FrameStats, Renderer, Target};
 pub use scene::{LightId, Object, ObjectId, RenderScene, RenderSets};
 pub use shader::ShaderFile;

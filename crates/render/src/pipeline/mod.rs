@@ -9,8 +9,9 @@ pub(crate) mod texture;
 use std::any::Any;
 
 use crate::stages::{
-    BackdropStage, ForwardStage, FxaaStage, GeometryStage, LightingStage, LinesStage, ShadowStage,
-    SkyboxStage, TonemapStage, TransparentStage,
+    BackdropStage, BloomStage, ExposureStage, ForwardStage, FxaaStage, GeometryStage,
+    LightingStage, LinesStage, OcclusionStage, OutlineStage, ShadowStage, SkyboxStage,
+    TonemapStage, TransparentStage,
 };
 use crate::{Error, Result, Surfaces};
 pub(crate) use context::Shared;
@@ -33,19 +34,24 @@ impl Pipeline {
         Self { stages: Vec::new() }
     }
 
-    /// The stages "shadow", "geometry", "lighting", "forward", "skybox", "backdrop",
-    /// "transparent", "tonemap", "fxaa" and "lines".
+    /// The stages "shadow", "geometry", "occlusion", "lighting", "forward", "skybox", "backdrop",
+    /// "transparent", "exposure", "bloom", "tonemap", "outline", "fxaa" and "lines". Those that a
+    /// frame has no use for cost nothing.
     pub fn deferred() -> Self {
         Self {
             stages: vec![
                 Box::new(ShadowStage::default()),
                 Box::new(GeometryStage::default()),
+                Box::new(OcclusionStage::default()),
                 Box::new(LightingStage::default()),
                 Box::new(ForwardStage::default()),
                 Box::new(SkyboxStage::default()),
                 Box::new(BackdropStage::default()),
                 Box::new(TransparentStage::default()),
+                Box::new(ExposureStage::default()),
+                Box::new(BloomStage::default()),
                 Box::new(TonemapStage::default()),
+                Box::new(OutlineStage::default()),
                 Box::new(FxaaStage::default()),
                 Box::new(LinesStage::default()),
             ],

@@ -68,6 +68,14 @@ impl FrameTexture {
         Self::new("backdrop", Format::Rgba16Float).with_look(Look::Light).with_mips();
     /// The share of ambient light that nearby surfaces let through.
     pub const OCCLUSION: Self = Self::new("occlusion", Format::R8Unorm).with_look(Look::Grey);
+    /// One texel: what automatic exposure multiplies the light buffer by.
+    pub const EXPOSURE: Self = Self::new("exposure", Format::R16Float)
+        .with_extent(Extent::Texels(1, 1))
+        .with_look(Look::Grey);
+    /// The light buffer as it would be if all of it were scattered. A texel is 2 x 2 pixels.
+    pub const BLOOM: Self = Self::new("bloom", Format::Rgba16Float)
+        .with_extent(Extent::ViewOver(2))
+        .with_look(Look::Light);
     /// The picture, in linear colours from 0 to 1. Its last writers draw into the target itself.
     pub const OUTPUT: Self = Self::new("output", Format::Rgba8Srgb);
 

@@ -8,6 +8,11 @@ mod lines;
 mod materials;
 mod objects;
 mod picture;
+mod post;
+mod post_bloom;
+mod post_film;
+mod post_occlusion;
+mod post_outline;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod rig;
