@@ -1,45 +1,40 @@
-//! Changes the pipeline from outside the crate: two stages draw an outline round a render set.
+//! Changes the pipeline from outside the crate: adds two stages, moves one, replaces the sky and
+//! removes the shadows.
 //!
 //!     cargo run --example custom_stage [FILE.png]
 
 use windback_content::{Material, Mesh};
 use windback_math::{Affine3A, Color, Primitive, Transform, UVec2, Vec2, Vec3};
 use windback_render::{
-    Camera, DirectionalLight, Draw, FrameInfo, FrameTexture, Look, Object, RenderScene, RenderSets,
+    Camera, DirectionalLight, Draw, FrameInfo, FrameTexture, Object, RenderScene, RenderSets,
     Renderer, Result, ShaderFile, Stage, StageContext, Target, Uses, View,
 };
-use windback_rhi::{Blend, Format};
+use windback_rhi::Blend;
 use windback_rhi_wgpu::{Api, DeviceDesc};
 
-const MASK: FrameTexture = FrameTexture::new("mask", Format::R8Unorm).with_look(Look::Grey);
-
-const MASK_WGSL: &str = r#"
+const HIGHLIGHT_WGSL: &str = r#"
     #include "mesh.wgsl"
 
+    @group(3) @binding(0) var<uniform> color: vec4f;
+
     @fragment
-    fn fs_main() -> @location(0) f32 {
-        return 1.0;
+    fn fs_main(in: Varyings) -> @location(0) vec4f {
+        let stripe = step(0.5, fract((in.clip.x + in.clip.y) / 16.0));
+        return vec4f(color.rgb, color.a * stripe);
     }
 "#;
 
-const OUTLINE_WGSL: &str = r#"
+const VIGNETTE_WGSL: &str = r#"
     #include "fullscreen.wgsl"
     #include "view.wgsl"
 
-    @group(3) @binding(0) var mask: texture_2d<f32>;
-    @group(3) @binding(1) var<uniform> color: vec4f;
-
-    fn masked(pixel: vec2f) -> f32 {
-        return textureLoad(mask, vec2i(clamp(pixel, vec2f(0.0), view.size - 1.0)), 0).x;
-    }
+    @group(3) @binding(0) var picture: texture_2d<f32>;
 
     @fragment
     fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
-        var nearby = 0.0;
-        for (var angle = 0.0; angle < 2.0 * PI; angle += PI / 6.0) {
-            nearby = max(nearby, masked(clip.xy + 4.0 * vec2f(cos(angle), sin(angle))));
-        }
-        return vec4f(color.rgb, nearby * (1.0 - masked(clip.xy)));
+        let uv = clip.xy * view.inverse_size;
+        let color = texel_at(picture, uv);
+        return vec4f(color.rgb * (1.0 - smoothstep(0.25, 0.75, distance(uv, vec2f(0.5)))), color.a);
     }
 "#;
 
@@ -54,39 +49,39 @@ const DUSK_WGSL: &str = r#"
     }
 "#;
 
-/// Draws the set "selected" into a texture of its own.
-struct Mask(ShaderFile);
+/// Hatches the objects of the set "selected".
+struct Highlight(ShaderFile, Color);
 
-impl Stage for Mask {
+impl Stage for Highlight {
     fn name(&self) -> &str {
-        "mask"
+        "highlight"
     }
 
     fn declare(&self, _: &FrameInfo, uses: &mut Uses) {
-        uses.write(MASK);
-    }
-
-    fn record(&mut self, cx: &mut StageContext<'_>) -> Result<()> {
-        cx.draw_set("selected", &Draw::new(&self.0).silhouette())
-    }
-}
-
-/// Paints the pixels just outside the mask.
-struct Outline(ShaderFile, Color);
-
-impl Stage for Outline {
-    fn name(&self) -> &str {
-        "outline"
-    }
-
-    fn declare(&self, _: &FrameInfo, uses: &mut Uses) {
-        uses.read(MASK).write(FrameTexture::OUTPUT);
+        uses.write(FrameTexture::OUTPUT);
     }
 
     fn record(&mut self, cx: &mut StageContext<'_>) -> Result<()> {
         let color = self.1.to_array();
-        let draw = Draw::new(&self.0).input(MASK).uniform(bytemuck::bytes_of(&color));
-        cx.draw_screen(&draw.blend(Blend::ALPHA))
+        let draw = Draw::new(&self.0).silhouette().uniform(bytemuck::bytes_of(&color));
+        cx.draw_set("selected", &draw.blend(Blend::ALPHA))
+    }
+}
+
+/// Darkens the corners. It reads the output as it was, and writes it anew.
+struct Vignette(ShaderFile);
+
+impl Stage for Vignette {
+    fn name(&self) -> &str {
+        "vignette"
+    }
+
+    fn declare(&self, _: &FrameInfo, uses: &mut Uses) {
+        uses.read(FrameTexture::OUTPUT).write(FrameTexture::OUTPUT);
+    }
+
+    fn record(&mut self, cx: &mut StageContext<'_>) -> Result<()> {
+        cx.draw_screen(&Draw::new(&self.0).input(FrameTexture::OUTPUT))
     }
 }
 
@@ -126,11 +121,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut view = View::new(Camera::default(), Transform::from_xyz(0.0, 1.5, 5.0).to_affine());
     let pipeline = &mut view.pipeline;
-    pipeline.insert_after("geometry", Mask(ShaderFile::new("mask.wgsl", MASK_WGSL)))?;
-    pipeline
-        .push(Outline(ShaderFile::new("outline.wgsl", OUTLINE_WGSL), Color::srgb(1.0, 0.8, 0.1)))?;
-    // Ahead of anti-aliasing, the outline is smoothed too.
-    pipeline.move_before("outline", "fxaa")?;
+    let yellow = Color::rgba(1.0, 0.6, 0.0, 0.7);
+    pipeline.insert_after("tonemap", Vignette(ShaderFile::new("vignette.wgsl", VIGNETTE_WGSL)))?;
+    pipeline.push(Highlight(ShaderFile::new("highlight.wgsl", HIGHLIGHT_WGSL), yellow))?;
+    // Ahead of anti-aliasing, the stripes are smoothed too.
+    pipeline.move_before("highlight", "fxaa")?;
     pipeline.replace("skybox", Dusk(ShaderFile::new("dusk.wgsl", DUSK_WGSL)))?;
     pipeline.remove("shadow")?;
 
