@@ -17,7 +17,7 @@ use windback_rhi_wgpu::{Api, DeviceDesc};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 fn main() -> Result<()> {
     let mut args = std::env::args().skip(1);
@@ -27,6 +27,11 @@ fn main() -> Result<()> {
     let mut scene = courtyard(&mut renderer)?;
 
     let plain = Camera::default;
+    let together = plain()
+        .with_tone_curve(ToneCurve::Filmic)
+        .with_auto_exposure(AutoExposure::default())
+        .with_bloom(Bloom::default())
+        .with_occlusion(AmbientOcclusion::default());
     let cameras = [
         ("plain", plain()),
         ("filmic", plain().with_tone_curve(ToneCurve::Filmic)),
@@ -35,6 +40,7 @@ fn main() -> Result<()> {
         ("occlusion", plain().with_occlusion(AmbientOcclusion::default())),
         ("outline", plain().with_outline(Outline::default())),
         ("selection", plain().with_outline(Outline::around("selected"))),
+        ("together", together),
     ];
     let eye = Transform::from_xyz(2.5, 2.2, 6.0).looking_at(Vec3::new(-0.3, 1.0, 0.0), Vec3::Y);
     let mut views =

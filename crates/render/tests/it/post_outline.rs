@@ -1,5 +1,6 @@
 //! Outlines fall on edges, and nowhere else.
 
+use windback_content::Mesh;
 use windback_math::{Affine3A, Color, Primitive, Vec2, Vec3};
 use windback_render::{Camera, Object, Outline, RenderSets};
 
@@ -115,4 +116,23 @@ fn a_render_set_is_ringed_from_outside_through_what_hides_it() {
     });
     rig.view.camera.outline = Some(Outline::around("no such set"));
     assert_shows(rig.picture().floor(1.2, 0.0), [0.0; 3]);
+}
+
+#[test]
+fn rolling_ground_has_no_lines_between_its_facets() {
+    // A slope of 40 strips, each about 1° steeper than the last: no part hides another.
+    let corner = |strip: u32, x: f32| {
+        let z = strip as f32 * -2.0;
+        Vec3::new(x, z * z / 200.0, z)
+    };
+    let corners = (0..40).flat_map(|strip| {
+        [(0, -99.0), (0, 99.0), (1, 99.0), (0, -99.0), (1, 99.0), (1, -99.0)]
+            .map(|(further, x)| corner(strip + further, x))
+    });
+    let mut rig = Rig::dark_room();
+    let valley = Mesh::builder(corners.collect::<Vec<_>>()).build().unwrap();
+    rig.add(valley, &matte(0.5), Affine3A::IDENTITY);
+    rig.view.camera = Camera::perspective(0.3).with_antialias(false).with_outline(white(1.0));
+    rig.view.pose = aimed(Vec3::Y * 0.4, Vec3::new(0.0, 0.4, -9.0));
+    assert_eq!(lit(&rig.picture()), []);
 }
