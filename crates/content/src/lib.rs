@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod animation;
 mod error;
 mod height_field;
 mod image;
@@ -9,10 +10,13 @@ mod mesh;
 mod model;
 mod source;
 
+pub use animation::{Channel, Clip, Interpolation, Joint, Keys, Skin};
 pub use error::Error;
 pub use height_field::{HeightField, HeightFieldError};
 pub use image::{ColorSpace, Image, ImageError, Level, PixelFormat, Pixels};
 pub use material::{AlphaMode, Map, Mapping, Mappings, Material, Shading, Wrap};
-pub use mesh::{Mesh, MeshBuilder, MeshError, Topology};
-pub use model::{Model, Part};
+pub use mesh::{Influences, Mesh, MeshBuilder, MeshError, MorphTarget, Topology};
+pub use model::{
+    Beam, Lens, Model, ModelCamera, ModelLight, ModelMesh, ModelNode, ModelScene, Part,
+};
 pub use source::{FolderSource, MemorySource, Source};

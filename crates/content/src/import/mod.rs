@@ -2,9 +2,13 @@
 
 #[cfg(any(feature = "hdr", feature = "jpeg", feature = "png"))]
 mod codecs;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod image;
 #[cfg(feature = "obj")]
 mod obj;
+#[cfg(any(feature = "gltf", feature = "obj"))]
+mod search;
 
 use std::io;
 
@@ -12,9 +16,9 @@ use crate::source::normalize;
 use crate::{Error, Model, Source};
 
 impl Model {
-    /// Whether a path ends in the extension of a model format: `.obj`, in any case.
+    /// Whether a path ends in the extension of a model format: `.gltf`, `.glb` or `.obj`, in any case.
     pub fn is_model_path(path: &str) -> bool {
-        extension(path) == "obj"
+        matches!(extension(path).as_str(), "gltf" | "glb" | "obj")
     }
 
     /// Imports a model with its materials and textures. The extension chooses the format.
@@ -24,11 +28,15 @@ impl Model {
     pub fn load(source: &dyn Source, path: &str) -> Result<Self, Error> {
         let path = normalize(path);
         let cause = match extension(&path).as_str() {
+            #[cfg(feature = "gltf")]
+            "gltf" | "glb" => return gltf::load(source, &path),
+            #[cfg(not(feature = "gltf"))]
+            "gltf" | "glb" => "reading glTF needs the \"gltf\" feature of windback-content",
             #[cfg(feature = "obj")]
             "obj" => return obj::load(source, &path),
             #[cfg(not(feature = "obj"))]
             "obj" => "reading OBJ needs the \"obj\" feature of windback-content",
-            _ => "there is no importer for this kind of model; export it as OBJ (.obj)",
+            _ => "there is no importer for this kind of model; export it as .glb, .gltf or .obj",
         };
         Err(Error::new(source.describe(&path), cause))
     }

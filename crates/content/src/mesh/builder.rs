@@ -1,7 +1,7 @@
 use windback_math::{Aabb, Vec2, Vec3, Vec4};
 
 use super::normals::{Smoothing, corner_normals};
-use super::{Mesh, Topology, tangents};
+use super::{Influences, Mesh, MorphTarget, Topology, tangents};
 
 /// Gathers a [`Mesh`]'s vertex data, checks it, and makes what is missing.
 #[derive(Clone, Debug)]
@@ -13,6 +13,9 @@ pub struct MeshBuilder {
     uvs: Option<Vec<Vec2>>,
     second_uvs: Option<Vec<Vec2>>,
     colors: Option<Vec<Vec4>>,
+    tangents_follow_second_uvs: bool,
+    influences: Option<Vec<Influences>>,
+    morph_targets: Vec<MorphTarget>,
     topology: Topology,
     indices: Option<Vec<u32>>,
 }
@@ -64,6 +67,9 @@ impl MeshBuilder {
             uvs: None,
             second_uvs: None,
             colors: None,
+            tangents_follow_second_uvs: false,
+            influences: None,
+            morph_targets: Vec::new(),
             topology: Topology::Triangles,
             indices: None,
         }
@@ -105,6 +111,21 @@ impl MeshBuilder {
         Self { colors: Some(colors.into()), ..self }
     }
 
+    /// Makes missing tangents from the second texture coordinates, for a normal map that uses those.
+    pub fn tangents_follow_second_uvs(self) -> Self {
+        Self { tangents_follow_second_uvs: true, ..self }
+    }
+
+    /// The joints that move each vertex.
+    pub fn influences(self, influences: impl Into<Vec<Influences>>) -> Self {
+        Self { influences: Some(influences.into()), ..self }
+    }
+
+    /// Other forms of the mesh.
+    pub fn morph_targets(self, targets: impl Into<Vec<MorphTarget>>) -> Self {
+        Self { morph_targets: targets.into(), ..self }
+    }
+
     /// Finishes the mesh. Vertices keep their numbers; where a computed normal or tangent differs
     /// between the triangles round a vertex, copies of the vertex are appended.
     pub fn build(self) -> Result<Mesh, MeshError> {
@@ -115,6 +136,13 @@ impl MeshBuilder {
         check("texture coordinates", self.uvs.as_deref(), count, Vec2::is_finite)?;
         check("second texture coordinates", self.second_uvs.as_deref(), count, Vec2::is_finite)?;
         check("colours", self.colors.as_deref(), count, Vec4::is_finite)?;
+        let is_finite = |it: Influences| Vec4::from(it.weights).is_finite();
+        check("joint weights", self.influences.as_deref(), count, is_finite)?;
+        let offsets =
+            self.morph_targets.iter().flat_map(|it| [&it.positions, &it.normals, &it.tangents]);
+        for offsets in offsets.filter(|it| !it.is_empty()) {
+            check("morph offsets", Some(offsets), count, Vec3::is_finite)?;
+        }
         let indices = self.indices.unwrap_or_else(|| (0..count as u32).collect());
         match (self.topology, indices.len()) {
             (Topology::Triangles, n) if !n.is_multiple_of(3) => {
@@ -136,12 +164,14 @@ impl MeshBuilder {
             uvs: self.uvs.unwrap_or_else(|| vec![Vec2::ZERO; count]),
             second_uvs: self.second_uvs,
             colors: self.colors,
+            influences: self.influences,
+            morph_targets: self.morph_targets,
             topology: self.topology,
             indices,
         };
         complete_normals(&mut mesh);
         if !has_tangents {
-            tangents::accumulate(&mut mesh);
+            tangents::accumulate(&mut mesh, self.tangents_follow_second_uvs);
         }
         tangents::orthonormalize(&mut mesh);
         Ok(mesh)
@@ -213,6 +243,14 @@ pub(super) fn split_vertices<K: Copy + Eq + std::hash::Hash>(
             }
             if let Some(colors) = &mut mesh.colors {
                 colors.push(colors[vertex]);
+            }
+            if let Some(influences) = &mut mesh.influences {
+                influences.push(influences[vertex]);
+            }
+            for target in &mut mesh.morph_targets {
+                for offsets in [&mut target.positions, &mut target.normals, &mut target.tangents] {
+                    offsets.extend(offsets.get(vertex).copied());
+                }
             }
             mesh.positions.len() as u32 - 1
         });

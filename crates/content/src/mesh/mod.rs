@@ -1,4 +1,5 @@
 mod builder;
+mod deform;
 pub(crate) mod normals;
 mod primitive;
 mod tangents;
@@ -6,6 +7,7 @@ mod tangents;
 use windback_math::{Aabb, Vec2, Vec3, Vec4};
 
 pub use builder::{MeshBuilder, MeshError};
+pub use deform::{Influences, MorphTarget};
 
 /// What a [`Mesh`]'s indices list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,6 +35,8 @@ pub struct Mesh {
     uvs: Vec<Vec2>,
     second_uvs: Option<Vec<Vec2>>,
     colors: Option<Vec<Vec4>>,
+    influences: Option<Vec<Influences>>,
+    morph_targets: Vec<MorphTarget>,
     topology: Topology,
     indices: Vec<u32>,
     bounds: Aabb,

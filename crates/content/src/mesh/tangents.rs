@@ -1,13 +1,15 @@
-use windback_math::{Vec3, Vec4};
+use windback_math::{Vec2, Vec3, Vec4};
 
 use super::Mesh;
 use super::builder::split_vertices;
 use super::normals::corner_angle;
 
 /// Sums at each vertex the directions in which `u` grows, weighted by angle as MikkTSpace does.
-pub(super) fn accumulate(mesh: &mut Mesh) {
+pub(super) fn accumulate(mesh: &mut Mesh, follow_second_uvs: bool) {
+    let uvs = mesh.second_uvs().filter(|_| follow_second_uvs).unwrap_or(&mesh.uvs);
     let triangles = mesh.triangle_indices();
-    let frames: Vec<Option<(Vec3, bool)>> = triangles.iter().map(|&t| frame(mesh, t)).collect();
+    let frames: Vec<Option<(Vec3, bool)>> =
+        triangles.iter().map(|&t| frame(mesh, uvs, t)).collect();
     if frames.iter().all(Option::is_none) {
         return;
     }
@@ -28,9 +30,9 @@ pub(super) fn accumulate(mesh: &mut Mesh) {
 }
 
 /// A triangle's tangent and whether its texture is mirrored, unless it has no area in the texture.
-fn frame(mesh: &Mesh, triangle: [u32; 3]) -> Option<(Vec3, bool)> {
+fn frame(mesh: &Mesh, uvs: &[Vec2], triangle: [u32; 3]) -> Option<(Vec3, bool)> {
     let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
-    let [uv_a, uv_b, uv_c] = triangle.map(|index| mesh.uvs[index as usize]);
+    let [uv_a, uv_b, uv_c] = triangle.map(|index| uvs[index as usize]);
     let (to_b, to_c) = (uv_b - uv_a, uv_c - uv_a);
     let winding = to_b.perp_dot(to_c);
     let tangent = ((b - a) * to_c.y - (c - a) * to_b.y) * winding.signum();

@@ -2,6 +2,8 @@
 
 #[cfg(all(feature = "hdr", feature = "jpeg", feature = "png"))]
 mod codecs;
+#[cfg(all(feature = "gltf", feature = "png"))]
+mod gltf;
 mod height_field;
 mod image;
 mod mesh;

@@ -34,7 +34,7 @@ fn an_error_names_the_file_on_disk() {
 #[test]
 fn an_unknown_model_format_is_refused_with_advice() {
     let error = Model::load(&MemorySource::new().with("ship.fbx", "?"), "ship.fbx").unwrap_err();
-    assert!(error.cause().contains("export it as OBJ"), "{error}");
+    assert!(error.cause().contains("export it as .glb"), "{error}");
     assert!(Model::is_model_path("SHIP.OBJ") && !Model::is_model_path("ship.fbx"));
 }
 

@@ -12,9 +12,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use self::mtl::Definition;
-use self::search::{Found, find};
+use self::search::find;
 use self::text::{quote, without_comment};
 use self::textures::Textures;
+use super::search::Found;
 use crate::{Error, Material, Model, Part, Source};
 
 pub(super) fn load(source: &dyn Source, path: &str) -> Result<Model, Error> {
@@ -103,7 +104,9 @@ impl<'a> Libraries<'a> {
         };
         let file = self.source.describe(&found.path);
         if !found.is_exact {
-            self.warn(line, format!("{library} is not at that path; {} is used", quote(&file)));
+            let cause = format!("{library} is not at that path; {} is used", quote(&file));
+            let warning = Error::new(self.source.describe(self.model_path), cause).at_line(line);
+            self.warnings.push(warning.into_advice());
         }
         if !self.opened.insert(found.path.clone()) {
             return;

@@ -7,8 +7,9 @@ use windback_ids::Ref;
 use windback_math::Vec3;
 
 use super::mtl::{Definition, Map};
-use super::search::{find, literal};
+use super::search::find;
 use super::text::quote;
+use crate::import::search::literal;
 use crate::{AlphaMode, ColorSpace, Error, Image, Material, Model, Source};
 
 /// How far white stands above black in a height map, as a share of the picture's width.
@@ -72,23 +73,24 @@ impl<'a> Textures<'a> {
         if let Some(path) = self.paths.get(&key) {
             return path.clone();
         }
-        let mut warn = |cause: String| {
+        let fault = |cause: String| {
             let cause = format!("the texture {} {cause}", quote(&map.file));
-            let warning = Error::new(self.source.describe(library), cause).at_line(map.line);
-            self.model.warnings.push(warning);
+            Error::new(self.source.describe(library), cause).at_line(map.line)
         };
+        let mut warn = |warning: Error| self.model.warnings.push(warning);
         let Some(found) = find(self.source, library, &map.file) else {
-            warn("was not found; put it beside this file".to_owned());
+            warn(fault("was not found; put it beside this file".to_owned()));
             return self.paths.entry(key).or_insert(literal(library, &map.file)).clone();
         };
         let file = self.source.describe(&found.path);
         if !found.is_exact {
-            warn(format!("is not at that path; {} is used", quote(&file)));
+            warn(fault(format!("is not at that path; {} is used", quote(&file))).into_advice());
         }
         self.decoded.entry(found.path.clone()).or_insert_with(|| {
             let bytes = found.bytes.map_err(|error| Error::new(&file, error.to_string()));
             let image = bytes.and_then(|bytes| Image::decode(&file, &bytes));
-            let image = image.map_err(|error| warn(format!("cannot be used: {error}"))).ok()?;
+            let image =
+                image.map_err(|error| warn(fault(format!("cannot be used: {error}")))).ok()?;
             self.model.texture_files.push(found.path.clone());
             Some(Arc::new(image))
         });

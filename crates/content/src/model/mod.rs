@@ -1,16 +1,19 @@
+mod node;
+
 use std::sync::Arc;
 
 use windback_ids::Ref;
 use windback_math::{Aabb, Affine3A, Vec3};
 
 use crate::mesh::normals::area_vector;
-use crate::{Error, Image, Material, Mesh};
+use crate::{Clip, Error, Image, Material, Mesh, Skin};
+pub use node::{Beam, Lens, ModelCamera, ModelLight, ModelMesh, ModelNode, ModelScene};
 
 /// Meshes with their materials and the images that those name: what a model file holds.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Model {
-    /// What is drawn, in file order.
+    /// What is drawn, in file order. Of a tree of nodes, it is the scene that is shown, at rest.
     pub parts: Vec<Part>,
     /// Every material that the file defines, used or not, with its name, in file order.
     pub materials: Vec<(String, Arc<Material>)>,
@@ -18,8 +21,25 @@ pub struct Model {
     /// with a suffix such as `#normal` unless it is that file read as colours. A texture that is
     /// not here is missing: draw a placeholder.
     pub images: Vec<(Ref<Image>, Arc<Image>)>,
-    /// The paths of the image files that were found and decoded to make `images`.
+    /// The paths of the image files that were found and decoded to make `images`. One within the
+    /// model's file is named like `fox.glb#images[0]`.
     pub texture_files: Vec<String>,
+    /// The file's nodes, of all its scenes. An OBJ file has none.
+    pub nodes: Vec<ModelNode>,
+    /// What nodes draw.
+    pub meshes: Vec<ModelMesh>,
+    /// At least one, if there are nodes.
+    pub scenes: Vec<ModelScene>,
+    /// Which of `scenes` is drawn and instanced.
+    pub shown_scene: usize,
+    /// What moves the vertices of nodes' meshes.
+    pub skins: Vec<Skin>,
+    /// What moves nodes.
+    pub clips: Vec<Clip>,
+    /// The extensions of its format that the file uses, supported or not.
+    pub extensions_used: Vec<String>,
+    /// Those that it cannot do without.
+    pub extensions_required: Vec<String>,
     /// Faults that the importer worked round.
     pub warnings: Vec<Error>,
 }
@@ -34,7 +54,8 @@ pub struct Part {
     pub mesh: Arc<Mesh>,
     /// From the mesh's space to the model's. It may mirror, which leaves front faces in front.
     pub transform: Affine3A,
-    /// One of the model's [`materials`](Model::materials), or the default material.
+    /// One of the model's [`materials`](Model::materials), or the default material. Lines and points
+    /// that have no normals get an unlit copy.
     pub material: Arc<Material>,
 }
 
