@@ -11,6 +11,7 @@ use windback_reflect::Document;
 use windback_resources::{Description, File, Loading, Ref, Resources, Task};
 use windback_scene::{Scene, SceneErrors, Types, Unread};
 
+use super::import::{Held, Importer};
 use crate::flow::Failure;
 use crate::{Error, Result};
 
@@ -52,6 +53,7 @@ pub(crate) struct Loader {
     pub(crate) resources: Resources,
     pub(super) read: Box<Read>,
     pub(crate) locate: Option<Arc<Locate>>,
+    pub(super) importers: Vec<Box<Importer>>,
     scenes_read: AtomicU64,
     /// By the Rust name of the type that each builds.
     pub(super) targets: HashMap<&'static str, fn(&mut Loading, &Ref<()>)>,
@@ -64,6 +66,7 @@ impl Default for Loader {
             resources: Resources::new(),
             read: Box::new(read),
             locate: Some(Arc::new(|path| Some(path.into()))),
+            importers: Vec::new(),
             scenes_read: AtomicU64::new(0),
             targets: HashMap::new(),
         }
@@ -91,7 +94,14 @@ impl Loader {
         let file = (self.read)(path).map_err(|error| Failure::Unreadable(error.to_string()))?;
         let document = Document::parse(&file.name, &file.bytes)
             .map_err(|error| Failure::Unsound(SceneErrors(vec![error])))?;
+        let mut sources = Vec::new();
         let (scene, errors) = Scene::salvage(types, document, path, &mut |prefab| {
+            let mut importers = self.importers.iter().rev();
+            if let Some(imported) = importers.find_map(|import| import(&self.resources, prefab)) {
+                let imported = imported.map_err(|error| Unread::Missing(error.to_string()))?;
+                sources.push(imported.source);
+                return Ok(Document::parse(prefab, imported.text.as_bytes())?);
+            }
             let file = (self.read)(prefab).map_err(|error| Unread::Missing(error.to_string()))?;
             Ok(Document::parse(&file.name, &file.bytes)?)
         });
@@ -107,7 +117,7 @@ impl Loader {
         let uses = uses.filter(|(_, used)| self.add(&mut loading, &used.reference, used.target));
         let uses = uses.map(|(index, _)| index).collect();
         let scene = Arc::new(LoadedScene { path: path.to_owned(), scene, resources, revision });
-        Ok(Parsed { scene, errors, loading, uses })
+        Ok(Parsed { scene, errors, loading, uses, _sources: sources })
     }
 }
 
@@ -127,6 +137,7 @@ struct Parsed {
     loading: Loading,
     /// Which of the scene's resource uses each part of `loading` is for.
     uses: Vec<usize>,
+    _sources: Vec<Held>,
 }
 
 /// A scene on its way.
@@ -167,7 +178,7 @@ impl SceneLoad {
     }
 
     pub(crate) fn wait(&self) -> Result<Arc<LoadedScene>, Failure> {
-        let Parsed { scene, errors, loading, uses } =
+        let Parsed { scene, errors, loading, uses, .. } =
             self.task.wait().as_ref().map_err(Clone::clone)?;
         let mut errors = errors.clone();
         for (outcome, &index) in loading.outcomes().zip(uses) {

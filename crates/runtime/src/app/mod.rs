@@ -1,6 +1,7 @@
 //! Describes a game, before it runs.
 
 mod bind;
+mod import;
 mod launch;
 mod load;
 mod preferences;
