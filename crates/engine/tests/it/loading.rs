@@ -14,7 +14,7 @@ use crate::pictures::{Shot, stage};
 
 /// Files that a test can change, and hold shut so that a reader blocks.
 #[derive(Clone, Default)]
-struct Disk(Arc<(Mutex<Files>, Condvar)>);
+pub(crate) struct Disk(Arc<(Mutex<Files>, Condvar)>);
 
 /// The content, and the paths that are shut.
 type Files = (MemorySource, BTreeSet<String>);
@@ -27,12 +27,12 @@ impl Source for Disk {
 }
 
 impl Disk {
-    fn write(&self, path: &str, bytes: impl Into<Vec<u8>>) -> &Self {
+    pub(crate) fn write(&self, path: &str, bytes: impl Into<Vec<u8>>) -> &Self {
         self.0.0.lock().unwrap().0.insert(path, bytes);
         self
     }
 
-    fn scene(&self, path: &str, fields: &str) -> &Self {
+    pub(crate) fn scene(&self, path: &str, fields: &str) -> &Self {
         self.write(path, format!("(format: 1, {fields})"))
     }
 
@@ -42,7 +42,7 @@ impl Disk {
         self.0.1.notify_all();
     }
 
-    fn app(&self) -> App {
+    pub(crate) fn app(&self) -> App {
         let mut app = App::standard();
         app.plugin(ContentPlugin::new(self.clone())).scene("a.scene.ron");
         app

@@ -1,10 +1,13 @@
 //! Meshes, images, materials and models, and where their files come from.
 
+mod instance;
+
 use std::env;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use instance::ModelPiece;
 pub use windback_content::*;
 
 use crate::ecs::{Changed, Query, Single, SingleMut, World};
@@ -122,8 +125,9 @@ impl Default for HeightMap {
 ///
 /// It names `settings.ron` there as the game's [settings](App::settings).
 ///
-/// A [`Model`] can be described by a `File`, a [`Mesh`], a `Primitive`, a [`HeightField`] or a
-/// [`HeightMap`], and an [`Image`] by a `File`.
+/// A [`Model`] can be described by a `File`, a [`Mesh`], a `Primitive`, a [`HeightField`], a
+/// [`HeightMap`] or a [`ModelPiece`], and an [`Image`] by a `File`. A model's file can also stand
+/// wherever a prefab can.
 pub struct ContentPlugin {
     source: Arc<dyn Source>,
 }
@@ -157,12 +161,15 @@ impl Plugin for ContentPlugin {
             .description::<File>()
             .description::<HeightMap>()
             .description::<Material>()
+            .description::<ModelPiece>()
             .reader(move |path| LoadedFile::read(texts.describe(path), || texts.read(path)))
             .locator(move |path| places.place_on_disk(path))
             .settings("settings.ron")
             .constructor(move |file: &File, cx| load_model(&*models, &file.path, cx))
             .constructor(move |file: &File, cx| load_image(&*images, &file.path, cx))
             .constructor(|mesh: &Mesh, _| Ok(Model::from(mesh.clone())))
+            .constructor(ModelPiece::build)
+            .prefab_importer(Model::is_model_path, instance::prefab)
             .constructor(HeightMap::build)
             .constructor(|map: &HeightMap, cx| Ok(Model::from(Mesh::from(&map.build(cx)?))))
             .constructor(|field: &HeightField, _| Ok(Model::from(Mesh::from(field))))
@@ -253,8 +260,7 @@ fn load_model(
     // The importer makes do without a texture or a library. A reload has something better to keep.
     if let Some(previous) = cx.previous::<Model>() {
         let is_new = |it: &&Error| previous.warnings.iter().all(|old| old.cause() != it.cause());
-        let is_loss = |it: &&Error| !it.cause().contains("is not at that path");
-        if let Some(loss) = model.warnings.iter().filter(is_loss).find(is_new) {
+        if let Some(loss) = model.warnings.iter().filter(|it| !it.is_advice()).find(is_new) {
             return Err(loss.clone().into());
         }
     }
