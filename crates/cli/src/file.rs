@@ -67,7 +67,7 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
         None => {
             std::fs::metadata(file).map_err(|error| unreadable(file, error))?;
             Err(Error::msg(format_args!(
-                "{file}: expected a name that ends in .ron, .json, .obj, .png, .jpg or .hdr"
+                "{file}: expected a name that ends in .ron, .json, .glb, .gltf, .obj, .png, .jpg or .hdr"
             )))
         }
     }

@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use serde_json::{Value, json};
+use windback::content::Clip;
 use windback::prelude::*;
 
 use crate::file::{self, Kind};
@@ -27,13 +28,19 @@ pub(crate) fn inspect(file: &str, as_json: bool) -> Result {
 
 fn of_model(model: &Model) -> Value {
     // Through text, so that 0.1 is not widened to 0.10000000149011612.
-    let corner =
-        |point: Vec3| point.to_array().map(|number| number.to_string().parse::<f64>().ok());
+    let wide = |number: f32| number.to_string().parse::<f64>().ok();
+    let corner = |point: Vec3| point.to_array().map(wide);
+    let clip = |clip: &Clip| json!({ "name": clip.name, "seconds": wide(clip.duration) });
     json!({
         "triangles": model.triangle_count(),
         "area": model.area(),
         "bounds": { "min": corner(model.bounds().min), "max": corner(model.bounds().max) },
         "textures": model.texture_count(),
+        "materials": model.materials.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        "nodes": model.shown_nodes().map(|node| &node.id).collect::<Vec<_>>(),
+        "joints": model.skins.iter().map(|skin| skin.joints.len()).sum::<usize>(),
+        "clips": model.clips.iter().map(clip).collect::<Vec<_>>(),
+        "extensions": model.extensions_used,
         "warnings": model.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
     })
 }

@@ -7,6 +7,7 @@ mod game;
 mod inspect;
 mod merge;
 mod run;
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -22,7 +23,7 @@ enum Command {
     /// Run a scene, or show a model
     #[command(override_usage = "windback run FILE [FLAGS]...   (the file comes first)")]
     Run {
-        /// A *.scene.ron, *.scene.json or *.obj
+        /// A *.scene.ron, *.scene.json, *.glb, *.gltf or *.obj
         file: String,
         /// A game's flags; `windback run FILE -- --help` lists them
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
