@@ -10,6 +10,8 @@ const QUIRKS: &str = "| Folder | Triangles | Area | Textures | Also |\n|-|-|-|-|
 
 const MODEL: &str = "| `sign/model.obj` | 1 | (0, 0, 0) to (3, 2, 0) | 1 defined, 1 used | \
                      map_Kd 4x2; surface area 3 (not 6) |";
+const GLTF: &str = "| `sign/a.gltf` | 1 | (0, 0, 0) to (0, 0, 0) | 1 | images 4x2; no normals; \
+                    1 mirrored mesh nodes; 1 joints; 1 animation(s): Nod 0 s; uses EXT_a |";
 const IMAGE: &str = "| `sign/red.png` | 4x2, 8-bit; mean RGBA (1, 0.2, 0, 1) |";
 const QUIRK: &str = "| sign | 1 | 3 | 1 | seen from +Z: red bottom left |";
 
@@ -22,6 +24,14 @@ fn conformance(heading: &str, rows: &str) -> (i32, String) {
     write(&corpus, "sign/model.obj", obj);
     write(&corpus, "sign/a.mtl", "newmtl a\nmap_Kd red.png");
     write(&corpus, "sign/red.png", png);
+    let gltf = r#"{"asset": {"version": "2.0"}, "extensionsUsed": ["EXT_a"],
+        "nodes": [{"mesh": 0, "scale": [-1, 1, 1]}], "skins": [{"joints": [0]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"type": "VEC3", "componentType": 5126, "count": 3}],
+        "animations": [{"name": "Nod", "channels": [], "samplers": []}],
+        "materials": [{"emissiveTexture": {"index": 0}}],
+        "textures": [{"source": 0}], "images": [{"uri": "red.png"}]}"#;
+    write(&corpus, "sign/a.gltf", gltf);
     write(&corpus, "FILES.md", format!("# Files\n\n{heading}\n{rows}\n"));
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask-content"));
     let output = command.arg("conformance").arg(folder.path()).output().unwrap();
@@ -39,6 +49,16 @@ fn right_values_pass_and_each_wrong_one_fails() {
         ("model.obj", "gone.obj"),
         ("map_Kd", "`b.png` is named but absent; map_Kd"),
     ];
+    let gltf_faults = [
+        ("| 1 | images", "| 2 | images"),
+        ("4x2", "4x2, 4x2"),
+        ("1 mirrored mesh nodes;", ""),
+        ("1 joints", "2 joints"),
+        ("Nod 0 s", "Nod 0.001 s"),
+        ("Nod", "Wave"),
+        ("uses", "requires"),
+        ("no normals", "no such fact"),
+    ];
     let image_faults = [("4x2", "4x3"), ("0.2", "0.202"), ("8-bit", "a; largest channel value 2")];
     let quirk_faults = [
         ("| 3 |", "| 4 |"),
@@ -50,6 +70,7 @@ fn right_values_pass_and_each_wrong_one_fails() {
     ];
     for (heading, row, faults) in [
         (MODELS, MODEL, &model_faults[..]),
+        (MODELS, GLTF, &gltf_faults),
         (IMAGES, IMAGE, &image_faults),
         (QUIRKS, QUIRK, &quirk_faults),
     ] {

@@ -33,20 +33,25 @@ impl Checks {
         let is_used =
             |material| model.parts.iter().any(|part| Arc::ptr_eq(&part.material, material));
         let used = model.materials.iter().filter(|(_, material)| is_used(material)).count();
+        let is_gltf = !model.scenes.is_empty();
+        let materials = [model.materials.len(), used];
         for (column, counts) in [
             ("Triangles", &[model.triangle_count()][..]),
             ("Textures", &[model.texture_count()]),
-            ("Materials", &[model.materials.len(), used]),
+            ("Materials", &materials[..if is_gltf { 1 } else { 2 }]),
         ] {
             let counts: Vec<f64> = counts.iter().map(|&count| count as f64).collect();
             row.get(column).inspect(|cell| self.near(column, &counts, &numbers(cell), |_| 0.0));
         }
         let bounds = model.bounds();
         let corners = [bounds.min, bounds.max].map(|corner| corner.as_dvec3().to_array());
+        // A node's transform rounds at the size of the model, also where a coordinate is near zero.
+        let rounding = if is_gltf { bounds.size().max_element() * f32::EPSILON } else { 0.0 };
+        let tolerance = |value| six_digits(value) + f64::from(rounding);
         for (column, found) in
             [("Area", &[model.area()][..]), ("Bounding box", corners.as_flattened())]
         {
-            row.get(column).inspect(|cell| self.near(column, found, &numbers(cell), six_digits));
+            row.get(column).inspect(|cell| self.near(column, found, &numbers(cell), tolerance));
         }
 
         if let Some(also) = row.get("Also") {
@@ -55,6 +60,9 @@ impl Checks {
             self.holds(also.contains("warning") != warnings.is_empty(), &claim);
         }
         let facts = row.get("Other facts").or(row.get("Also")).unwrap_or_default();
+        if is_gltf {
+            return self.gltf_facts(model, facts);
+        }
         facts.split(';').for_each(|fact| self.model_fact(model, fact.trim()));
     }
 
@@ -124,7 +132,7 @@ impl Checks {
         self.near("size", &size.collect::<Vec<_>>(), &numbers(fact), |_| 0.0);
     }
 
-    fn near(
+    pub(super) fn near(
         &mut self,
         what: &str,
         found: &[f64],
@@ -137,7 +145,7 @@ impl Checks {
         self.holds(holds, &format!("{} {found:?}, expected {expected:?}", what.to_lowercase()));
     }
 
-    fn holds(&mut self, holds: bool, otherwise: &str) {
+    pub(super) fn holds(&mut self, holds: bool, otherwise: &str) {
         self.count += 1;
         self.mismatches.extend((!holds).then(|| otherwise.to_owned()));
     }

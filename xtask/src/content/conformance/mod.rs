@@ -2,6 +2,7 @@
 //! in that folder's Markdown tables.
 
 mod checks;
+mod gltf;
 mod table;
 
 use std::path::Path;
@@ -39,7 +40,7 @@ pub(crate) fn run(folder: &Path) -> Result {
     println!("conformance: {passed} passed, {failed} failed, {skipped} skipped");
     match (passed, failed) {
         (0, 0) => {
-            Err(Failure::error(format!("no table in {} lists an OBJ or image", folder.display())))
+            Err(Failure::error(format!("no table in {} lists a model or image", folder.display())))
         }
         (_, 0) => Ok(()),
         _ => Err(Failure::error(format!("{failed} files do not give their values"))),
