@@ -41,6 +41,18 @@ pub enum ImageError {
         /// The number of channel values given.
         values: usize,
     },
+    /// A face of a cube is unlike the first.
+    #[error(
+        "a cube's faces must be squares of one size and one colour space, and this is {width}x{height}"
+    )]
+    Face {
+        /// Counted from 0.
+        face: usize,
+        /// Its width.
+        width: u32,
+        /// Its height.
+        height: u32,
+    },
 }
 
 impl Image {
@@ -57,6 +69,18 @@ impl Image {
             return Err(ImageError::Size { width, height, values });
         }
         Ok(Self { width, height, color_space, levels: vec![pixels] })
+    }
+
+    /// The faces of a cube, one above the other, in the format of the first.
+    pub fn cube_strip(faces: [&Self; 6]) -> Result<Self, ImageError> {
+        let Self { width: side, color_space, .. } = *faces[0];
+        let shape = |it: &Self| (it.width, it.height, it.color_space);
+        if let Some(face) = faces.iter().position(|it| shape(it) != (side, side, color_space)) {
+            let Self { width, height, .. } = *faces[face];
+            return Err(ImageError::Face { face, width, height });
+        }
+        let pixels = faces.iter().flat_map(|face| face.pixels().iter());
+        Self::new(side, side * 6, Pixels::collect(faces[0].format(), pixels), color_space)
     }
 
     /// An 8-bit image from a function of column and row. It is at least one pixel in size.

@@ -56,3 +56,14 @@ fn floats_are_clamped_into_bytes() {
     assert_eq!(image.to_format(PixelFormat::Rgba8).pixels().as_bytes(), [0, 128, 255, 255]);
     assert_eq!((image.pixel(0, 0).unwrap()[2], image.pixel(1, 0)), (7.0, None));
 }
+
+#[test]
+fn six_like_squares_make_a_strip_and_an_unlike_one_is_named() {
+    let face = |side, grey| Image::from_fn(side, side, ColorSpace::Srgb, |_, _| [grey; 4]);
+    let mut faces = [0, 51, 102, 153, 204, 255].map(|grey| face(2, grey));
+    let strip = Image::cube_strip(faces.each_ref()).unwrap();
+    assert_eq!((strip.width(), strip.height(), strip.pixel(1, 5)), (2, 12, Some([0.4; 4])));
+    faces[4] = face(3, 0);
+    let error = Image::cube_strip(faces.each_ref()).unwrap_err();
+    assert_eq!(error, windback_content::ImageError::Face { face: 4, width: 3, height: 3 });
+}

@@ -1,5 +1,6 @@
 //! Meshes, images, materials and models, and where their files come from.
 
+mod cube;
 mod instance;
 
 use std::env;
@@ -7,6 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+pub use cube::CubeFaces;
 pub use instance::ModelPiece;
 pub use windback_content::*;
 
@@ -126,7 +128,7 @@ impl Default for HeightMap {
 /// It names `settings.ron` there as the game's [settings](App::settings).
 ///
 /// A [`Model`] can be described by a `File`, a [`Mesh`], a `Primitive`, a [`HeightField`], a
-/// [`HeightMap`] or a [`ModelPiece`], and an [`Image`] by a `File`. A model's file can also stand
+/// [`HeightMap`] or a [`ModelPiece`], and an [`Image`] by a `File` or [`CubeFaces`]. A model's file can also stand
 /// wherever a prefab can.
 pub struct ContentPlugin {
     source: Arc<dyn Source>,
@@ -159,6 +161,7 @@ impl Plugin for ContentPlugin {
         let [texts, places, models, images] = [(); 4].map(|()| self.source.clone());
         app.component::<Shape>()
             .description::<File>()
+            .description::<CubeFaces>()
             .description::<HeightMap>()
             .description::<Material>()
             .description::<ModelPiece>()
@@ -170,6 +173,7 @@ impl Plugin for ContentPlugin {
             .constructor(|mesh: &Mesh, _| Ok(Model::from(mesh.clone())))
             .constructor(ModelPiece::build)
             .prefab_importer(Model::is_model_path, instance::prefab)
+            .constructor(CubeFaces::build)
             .constructor(HeightMap::build)
             .constructor(|map: &HeightMap, cx| Ok(Model::from(Mesh::from(&map.build(cx)?))))
             .constructor(|field: &HeightField, _| Ok(Model::from(Mesh::from(field))))
