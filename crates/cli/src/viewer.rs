@@ -11,8 +11,8 @@ use windback::runtime::{Flags, Settings};
 /// From bottom to top, in radians.
 const FIELD_OF_VIEW: f32 = 0.6;
 
-/// From the model's middle. Models face +Z, and a little from the side shows their depth.
-const TOWARD_EYE: Vec3 = Vec3::new(0.22, 0.16, 1.0);
+/// Models face +Z. A flat one is seen from the first direction, and a deep one from the second.
+const TOWARD_EYE: [Vec3; 2] = [Vec3::new(0.1, 0.08, 1.0), Vec3::new(0.75, 0.45, 1.0)];
 
 /// How much of the picture's width or height the model's box takes.
 const FILL: f32 = 0.88;
@@ -57,13 +57,16 @@ impl Plugin for Showroom {
         let scale = if ball.radius.is_normal() { ball.radius.recip() } else { 1.0 };
         let place =
             Transform::from_translation(-ball.center * scale).with_scale(Vec3::splat(scale));
-        let distance = self.distance(bounds.half_size() * scale);
+        let half_size = bounds.half_size() * scale;
+        let depth = (half_size.z / half_size.max_element().max(0.5)).min(1.0);
+        let toward_eye = TOWARD_EYE[0].lerp(TOWARD_EYE[1], depth * depth).normalize();
+        let distance = self.distance(half_size, toward_eye);
 
         let world = game.presentation_mut();
         let shape = Shape::Mesh { source: self.model.clone() };
         world.spawn_node("model", (place, shape, Renderer::default()))?;
         light(world, &model, place, 2.0 * (distance + 1.0))?;
-        let eye = toward_origin(TOWARD_EYE.normalize() * distance);
+        let eye = toward_origin(toward_eye * distance);
         let eye = world
             .spawn_node("eye", (eye, Camera::perspective(FIELD_OF_VIEW).with_range(0.01, 100.0)))?;
         Ok(world.add_aspect(eye, FlyCamera::new(1.5))?)
@@ -72,8 +75,8 @@ impl Plugin for Showroom {
 
 impl Showroom {
     /// The least from which every corner of a box round the origin is in the picture.
-    fn distance(&self, half_size: Vec3) -> f32 {
-        let to_view = toward_origin(TOWARD_EYE).rotation.inverse();
+    fn distance(&self, half_size: Vec3, toward_eye: Vec3) -> f32 {
+        let to_view = toward_origin(toward_eye).rotation.inverse();
         let slope = scalar::tan(FIELD_OF_VIEW / 2.0) * FILL;
         let distances = (0..8).map(|corner| {
             let sides = [1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 });
