@@ -15,6 +15,10 @@ use super::{Importer, Result, item, known};
 use crate::{AlphaMode, ColorSpace, Image, Map, Mapping, Material, Model, Shading, Wrap};
 
 const TRANSFORM: &str = "KHR_texture_transform";
+pub(super) const SHEEN: &str = "KHR_materials_sheen";
+
+/// The share of a sheen's colour that is added to the diffuse one; chosen by eye.
+const SHEEN_AS_DIFFUSE: f32 = 0.2;
 
 /// A material, and what it needs of a mesh.
 pub(super) struct Surface {
@@ -76,6 +80,11 @@ impl Importer<'_> {
         material.occlusion_strength =
             json.occlusion_texture.as_ref().map_or(1.0, |it| share(it.strength.0));
         json.extensions.iter().for_each(|it| self.extend(&mut material, it, at));
+        if let Some(sheen) = plain_sheen(json) {
+            let [r, g, b] =
+                (material.color.to_vec3() + sheen * SHEEN_AS_DIFFUSE).to_array().map(share);
+            material.color = Color::rgba(r, g, b, a);
+        }
 
         let uses = uses(json, at)?;
         let uv_sets = uv_sets(&uses);
@@ -165,6 +174,16 @@ impl Importer<'_> {
         let space = if used.map.holds_colors() { ColorSpace::Srgb } else { ColorSpace::Linear };
         Ok((self.image(images, texture.source, space, &format!("{at}.source"))?, mapping))
     }
+}
+
+/// Velvet is often black but for its sheen, which the renderer lacks. A texture on either colour
+/// would multiply the other's share too, so then there is none.
+fn plain_sheen(json: &material::Material) -> Option<Vec3> {
+    let sheen = json.extensions.as_ref()?.others.get(SHEEN)?;
+    let is_textured = json.pbr_metallic_roughness.base_color_texture.is_some()
+        || sheen.get("sheenColorTexture").is_some();
+    let color: [f32; 3] = serde_json::from_value(sheen.get("sheenColorFactor")?.clone()).ok()?;
+    (!is_textured).then(|| color.map(share).into())
 }
 
 fn uses(json: &material::Material, at: &str) -> Result<Vec<Use>> {

@@ -60,7 +60,9 @@ pub(super) fn load(source: &dyn Source, path: &str) -> Result<Model, Error> {
 impl<'a> Importer<'a> {
     fn import(mut self, document: &document::Document<'a>) -> Result<Model> {
         for name in self.root.extensions_used.iter().filter(|it| !document::is_supported(it)) {
-            self.advise("extensionsUsed", format_args!("{name} is not supported, and is ignored"));
+            let result =
+                if name == material::SHEEN { "at most tints the colour" } else { "is ignored" };
+            self.advise("extensionsUsed", format_args!("{name} is not supported, and {result}"));
         }
         self.buffers = self.buffers(document.binary)?;
         let mut model = Model {

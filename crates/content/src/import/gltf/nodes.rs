@@ -9,6 +9,9 @@ use windback_math::{Affine3A, Mat4, Quat, Transform, Vec3, Vec4};
 use super::{Importer, Result, item};
 use crate::{Model, ModelNode, ModelScene};
 
+/// Some work on a world's tree grows with the square of its depth.
+const MAX_DEPTH: usize = 1024;
+
 impl Importer<'_> {
     pub(super) fn nodes(&self, model: &mut Model) -> Result {
         let nodes = self.root.nodes.iter().enumerate();
@@ -116,8 +119,14 @@ fn link(nodes: &mut [ModelNode]) -> Result {
         }
     }
     let mut is_reached = vec![false; nodes.len()];
-    let mut open: Vec<_> = (0..nodes.len()).filter(|&it| nodes[it].parent.is_none()).collect();
-    while let Some(index) = open.pop() {
+    let roots = (0..nodes.len()).filter(|&it| nodes[it].parent.is_none());
+    let mut open: Vec<_> = roots.map(|root| (root, 1)).collect();
+    while let Some((index, depth)) = open.pop() {
+        if depth > MAX_DEPTH {
+            return Err(format!(
+                "nodes[{index}]: it lies past the limit of {MAX_DEPTH} nodes deep"
+            ));
+        }
         let above = nodes[index].parent.map_or(Affine3A::IDENTITY, |it| nodes[it].in_model);
         let node = &mut nodes[index];
         node.in_model = above * node.transform.to_affine();
@@ -125,7 +134,7 @@ fn link(nodes: &mut [ModelNode]) -> Result {
             return Err(format!("nodes[{index}]: its place in the model is too large a number"));
         }
         is_reached[index] = true;
-        open.extend(&node.children);
+        open.extend(node.children.iter().map(|&child| (child, depth + 1)));
     }
     let Some(lost) = is_reached.iter().position(|is_reached| !is_reached) else { return Ok(()) };
     // So many steps up from below a cycle end in it.

@@ -64,6 +64,7 @@ impl Importer<'_> {
                 } else {
                     surface.unlit.get_or_insert_with(unlit)
                 };
+                self.spend(name.len() as u64, &at)?;
                 parts.push(Part::new(&name, mesh, material.clone()));
             }
             let targets = mesh.primitives.iter().filter_map(|it| Some(it.targets.as_ref()?.len()));

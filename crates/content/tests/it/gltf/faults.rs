@@ -79,6 +79,11 @@ fn a_small_file_cannot_stand_for_a_vast_model() {
     assert!(file.try_load().unwrap_err().cause().contains("limit of 1000000 parts"));
     file.json["accessors"][moves]["count"] = 4_000_001.into();
     assert!(file.try_load().unwrap_err().cause().contains("limit of 4000000 elements"));
+
+    let mut file = File::new(&TRIANGLE);
+    let chain = (1..=1024).map(|child| json!({"children": [child]}));
+    file.json["nodes"] = chain.chain([json!({})]).collect();
+    assert!(file.try_load().unwrap_err().cause().contains("limit of 1024 nodes deep"));
 }
 
 fn pointers(value: &Value, here: String, all: &mut Vec<String>) {

@@ -65,6 +65,17 @@ fn specular_is_the_reflectance_that_the_index_and_the_factors_give() {
 }
 
 #[test]
+fn a_sheen_tints_a_colour_that_has_no_texture() {
+    let mut velvet = json!({
+        "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]},
+        "extensions": {"KHR_materials_sheen": {"sheenColorFactor": [0, 0, 1]}},
+    });
+    assert_eq!(material(velvet.clone()).color, Color::rgb(0.0, 0.0, 0.2));
+    velvet["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": 0});
+    assert_eq!(material(velvet).color, Color::BLACK);
+}
+
+#[test]
 fn each_texture_has_its_own_sampler_and_transform() {
     let transform = json!({"KHR_texture_transform":
         {"offset": [1, 2], "rotation": 0.5, "scale": [3, 4], "texCoord": 1}});
