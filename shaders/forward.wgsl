@@ -33,6 +33,9 @@ struct Lit {
     @location(1) normal: vec4f,
     @location(2) linear_depth: u32,
 #end
+#if OWN_DEPTH
+    @builtin(frag_depth) depth: f32,
+#end
 }
 
 @fragment
@@ -89,6 +92,9 @@ fn fs_main(
 #end
 #if ADDITIVE
     out.light.a = 0.0;
+#end
+#if OWN_DEPTH
+    out.depth = saturate((view.clip_from_relative * vec4f(view.forward * depth, 1.0)).z / depth);
 #end
 #if SOLID
     let packed = pack_surface(found, blinn_phong, depth, light);

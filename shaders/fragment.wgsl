@@ -123,6 +123,15 @@ fn surface_of(in: Varyings, front: bool) -> Surface {
     out.emissive = max(out.emissive, vec3f(0.0));
     out.transmission = saturate(out.transmission);
 #end
+#if NORMALS
+    // A pixel over which the normal turns sees all those normals, as if the surface were rougher.
+    // This keeps highlights and reflections on small or curved things from sparkling.
+    let across = dpdx(point.normal);
+    let down = dpdy(point.normal);
+    let alpha = out.roughness * out.roughness;
+    let spread = min(0.15 * (dot(across, across) + dot(down, down)), 0.1);
+    out.roughness = sqrt(sqrt(min(alpha * alpha + spread, 1.0)));
+#end
     return out;
 }
 

@@ -13,9 +13,6 @@ use crate::assets::mesh::Stream;
 use crate::view::draw_list::{Run, Subject};
 use crate::{Draw, RenderSets, Result, Surfaces};
 
-/// How far a depth slice of solid things reaches into the next. Blended ones must not be drawn twice.
-const OVERLAP: f32 = 0.001;
-
 struct Call {
     variant: Variant,
     cull: Cull,
@@ -80,6 +77,8 @@ impl StageContext<'_> {
             if subject.is_camera && !draw.silhouette {
                 stats.instances += run.instances.len() as u32;
             }
+            // Where slices meet, what is blended would be drawn twice or not at all.
+            variant.own_depth = run.kind.is_among(Surfaces::Transparent) && run.slices.end > 1;
             let cull = if variant.double_sided { Cull::None } else { Cull::Back };
             Ok(Call { variant, cull, material, run: run.clone() })
         };
@@ -94,22 +93,22 @@ impl StageContext<'_> {
         commands.set_bind_group(Group::Frame, bindings.objects_group(gpu, scratch)?);
 
         let mut batch = Batch { draw, own_layout, instances, pipelines: Vec::new() };
-        let slices = 0..subject.slices.count() as u8;
-        let near_to_far = slices.clone().map(|slice| (&solid, slice, OVERLAP));
-        let far_to_near = slices.clone().rev().map(|slice| (&sorted, slice, 0.0));
-        for (calls, slice, overlap) in near_to_far.chain(far_to_near) {
-            let mut calls = calls.iter().filter(|call| call.run.slices.contains(&slice)).peekable();
-            if slices.len() > 1 && calls.peek().is_some() {
-                let (viewpoint, depths) = subject.slices.cut(&subject.viewpoint, slice, overlap);
-                self.bind_view(&viewpoint)?;
-                self.set_depths(depths);
+        if subject.slices.count() == 1 {
+            self.issue(&mut batch, &solid)?;
+        } else {
+            for slice in 0..subject.slices.count() as u8 {
+                let within = || solid.iter().filter(|call| call.run.slices.contains(&slice));
+                if within().next().is_some() {
+                    let (viewpoint, depths) = subject.slices.cut(&subject.viewpoint, slice);
+                    self.bind_view(&viewpoint)?;
+                    self.set_depths(depths);
+                    self.issue(&mut batch, within())?;
+                }
             }
-            self.issue(&mut batch, calls)?;
-        }
-        if slices.len() > 1 {
+            self.bind_view(&subject.viewpoint)?;
             self.set_depths(0.0..1.0);
         }
-        Ok(())
+        self.issue(&mut batch, &sorted)
     }
 
     fn set_depths(&mut self, depths: Range<f32>) {
@@ -119,7 +118,7 @@ impl StageContext<'_> {
     fn issue<'c>(
         &mut self,
         batch: &mut Batch<'_>,
-        calls: impl Iterator<Item = &'c Call>,
+        calls: impl IntoIterator<Item = &'c Call>,
     ) -> Result<()> {
         let (mut bound, mut bound_material) = (None, None);
         for &Call { variant, cull, material, ref run } in calls {

@@ -13,6 +13,8 @@ use crate::Viewpoint;
 const FIRST_REACH: f32 = 1000.0;
 /// Each later one ends at this many times its start, which tells apart 6 mm in a kilometre.
 const REACH: f32 = 100.0;
+/// The share by which a slice reaches into its neighbours, so that no crack shows.
+const OVERLAP: f32 = 0.001;
 const MOST_SLICES: usize = 8;
 
 /// The depths, in metres, at which one slice ends and the next begins.
@@ -38,18 +40,12 @@ impl Slices {
         at(depth - reach)..at(depth + reach) + 1
     }
 
-    /// The viewpoint of one slice, and the values that it takes in the depth buffer. It reaches the
-    /// share `overlap` into its neighbours, so that no crack shows.
-    pub(crate) fn cut(
-        &self,
-        whole: &Viewpoint,
-        slice: u8,
-        overlap: f32,
-    ) -> (Viewpoint, Range<f32>) {
+    /// The viewpoint of one slice, and the values that it takes in the depth buffer.
+    pub(crate) fn cut(&self, whole: &Viewpoint, slice: u8) -> (Viewpoint, Range<f32>) {
         let slice = usize::from(slice);
         let near =
-            slice.checked_sub(1).map_or(whole.near, |before| self.0[before] * (1.0 - overlap));
-        let far = self.0.get(slice).map_or(whole.far, |end| end * (1.0 + overlap));
+            slice.checked_sub(1).map_or(whole.near, |before| self.0[before] * (1.0 - OVERLAP));
+        let far = self.0.get(slice).map_or(whole.far, |end| end * (1.0 + OVERLAP));
         let stored = |depth: f32| {
             let [near, far, depth] = [whole.near, whole.far, depth].map(f64::from);
             (near * (far - depth) / (depth * (far - near))) as f32

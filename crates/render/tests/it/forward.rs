@@ -195,5 +195,5 @@ fn no_seam_shows_between_depth_slices() {
     let sliced = rig.picture();
     rig.view.camera = rig.view.camera.clone().with_range(1.0, 1e5);
     rig.view.camera.depth_slices = false;
-    assert_eq!(sliced.differences(&rig.picture(), 1), 0);
+    assert_eq!(sliced.differences(&rig.picture(), 0), 0);
 }

@@ -136,6 +136,8 @@ pub(crate) struct Variant {
     pub(crate) vertex_colors: bool,
     pub(crate) double_sided: bool,
     pub(crate) mirrored: bool,
+    /// Whether it is far enough to need a depth slice, but is drawn without one.
+    pub(crate) own_depth: bool,
     pub(crate) primitives: Primitives,
 }
 
@@ -175,6 +177,7 @@ impl Variant {
             ("METAL_ROUGH_MAP_IS_SRGB", self.miscoded.has(Map::MetalRough)),
             ("OCCLUSION_MAP_IS_SRGB", self.miscoded.has(Map::Occlusion)),
             ("DOUBLE_SIDED", self.double_sided),
+            ("OWN_DEPTH", self.own_depth),
             ("COLORS", self.vertex_colors),
             ("TANGENTS", self.read.has(Map::Normal)),
             ("UVS", self.read != Maps::default()),
