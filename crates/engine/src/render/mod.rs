@@ -100,6 +100,12 @@ impl RenderPlugin {
         Self { every_frame: true, ..self }
     }
 
+    /// Returns when the GPU has drawn every frame so far.
+    pub fn wait_idle(&mut self) -> scene::Result {
+        let Some(painter) = &mut self.painter else { return Ok(()) };
+        Ok(painter.renderer.device_mut().wait_idle()?)
+    }
+
     pub(crate) fn picture(&mut self, presentation: &World, size: UVec2) -> scene::Result<Image> {
         let painter = self.painter(presentation)?;
         let painter = painter.ok_or_else(|| scene::Error::msg("the GPU was never opened"))?;
