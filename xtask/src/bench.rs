@@ -1,11 +1,19 @@
 //! `cargo xtask bench`: builds the suites in `xtask/peers`, then runs them one at a time.
 
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use serde_json::Value;
 
 use crate::cargo::{self, Build, Workspace};
 use crate::failure::{Failure, Result};
+use crate::system::{self, Purpose};
+
+/// The suite that runs only when it is named, since Bevy takes long to build.
+const RENDER: &str = "render";
+/// The folder of that suite's rival, which is a workspace of its own and no suite.
+const BEVY: &str = "bevy";
 
 struct Options<'a> {
     suites: Vec<String>,
@@ -16,10 +24,17 @@ struct Options<'a> {
 
 pub(crate) fn run(arguments: &[String]) -> Result {
     let options = Options::parse(arguments)?;
-    let target = Workspace::read()?.target.join("peers");
+    let target = Workspace::read()?.target;
+    let needs_bevy = options.suites == [RENDER];
+    if needs_bevy {
+        system::prepare(&[Purpose::Drawing, Purpose::Vulkan, Purpose::X11, Purpose::Testing])?;
+        options.builds.iter().try_for_each(|&build| build_bevy(&target, build))?;
+    }
     let command = |subcommand, suite: &str, build: Build| {
         let mut command = cargo::command_in(&cargo::root().join("xtask/peers"), subcommand);
-        build.apply(&mut command, &target).args(["--package", &format!("peers-{suite}")]);
+        build.apply(&mut command, &target.join("peers"));
+        command.args(["--package", &format!("peers-{suite}")]);
+        command.envs(needs_bevy.then(|| ("PEERS_BEVY", bevy_program(&target, build))));
         command
     };
     let runs = || options.suites.iter().flat_map(|s| options.builds.iter().map(move |&b| (s, b)));
@@ -60,6 +75,15 @@ pub(crate) fn run(arguments: &[String]) -> Result {
     Err(Failure::error(format!("a bar was missed in: {}", missed.join("; "))))
 }
 
+fn build_bevy(target: &Path, build: Build) -> Result {
+    let mut command = cargo::command_in(&cargo::root().join("xtask/peers").join(BEVY), "build");
+    cargo::run(build.apply(&mut command, &target.join(BEVY)))
+}
+
+fn bevy_program(target: &Path, build: Build) -> PathBuf {
+    target.join(BEVY).join(build.name()).join(format!("release/peers-bevy{EXE_SUFFIX}"))
+}
+
 impl<'a> Options<'a> {
     fn parse(arguments: &'a [String]) -> Result<Self> {
         let mut options = Self { suites: suites(), builds: vec![], filters: vec![], json: false };
@@ -85,6 +109,7 @@ impl<'a> Options<'a> {
                 }
             }
         }
+        options.suites.retain(|suite| has_suite || suite != RENDER);
         if options.builds.is_empty() {
             options.builds = vec![Build::Plain, Build::Native];
         }
@@ -92,12 +117,13 @@ impl<'a> Options<'a> {
     }
 }
 
-/// The folders of `xtask/peers` that hold a program.
+/// The folders of `xtask/peers` that hold a program, but for Bevy's.
 fn suites() -> Vec<String> {
     let folders = cargo::root().join("xtask/peers").read_dir().into_iter().flatten().flatten();
     let programs = folders.filter(|folder| folder.path().join("src/main.rs").is_file());
     let mut names: Vec<String> =
         programs.filter_map(|f| f.file_name().into_string().ok()).collect();
+    names.retain(|name| name != BEVY);
     names.sort();
     names
 }

@@ -126,6 +126,19 @@ fn bench_joins_the_rows_of_both_builds_even_when_a_bar_is_missed() {
 }
 
 #[test]
+fn bevy_is_built_only_for_the_render_suite_and_that_runs_only_by_name() {
+    let every = xtask("bench --plain", &[], "").calls.join("\n");
+    assert!(every.contains("peers-ecs"));
+    assert!(!every.contains("peers-render") && !every.contains("bevy"), "{every}");
+    assert_eq!(xtask("bench bevy", &[], "").code, 2);
+
+    let outcome = xtask("bench render --native", &[READY], "[ $1 = run ] && echo $PEERS_BEVY");
+    let built = "peers/bevy/Cargo.toml --release --target-dir TARGET/bevy/native";
+    assert!(outcome.calls[0].ends_with(built), "{:?}", outcome.calls);
+    assert!(outcome.stdout.contains("TARGET/bevy/native/release/peers-bevy"));
+}
+
+#[test]
 fn determinism_fails_when_any_one_run_differs() {
     let run = |odd_one: &str, short_run: &str| {
         let script = format!(

@@ -1,0 +1,76 @@
+//! Bevy's side of the render suite, which starts it as `peers-bevy SCENE PICTURE [OPTION]...`.
+
+mod options;
+mod scene;
+mod turns;
+
+use bevy::app::{TaskPoolOptions, TerminalCtrlCHandlerPlugin};
+use bevy::light::cluster::GlobalClusterSettings;
+use bevy::log::{Level, LogPlugin};
+use bevy::pbr::{DefaultOpaqueRendererMethod, PbrPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::{Backends, InstanceFlags, WgpuSettings};
+use bevy::tasks::available_parallelism;
+use bevy::transform::systems::StaticTransformOptimizations;
+use bevy::window::{PresentMode, WindowResolution};
+use bevy::winit::WinitSettings;
+use options::Options;
+use peers_drawing::{SIZE, Threads};
+
+fn main() -> Result<AppExit, String> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [scene, picture, options @ ..] = &arguments[..] else {
+        return Err("usage: SCENE PICTURE [OPTION]...".into());
+    };
+    let (scene, options) = (peers_drawing::Scene::named(scene)?, Options::parse(options)?);
+
+    // Bevy's own threads start first, so that those which follow are the driver's.
+    let mut pools = TaskPoolOptions::default();
+    if options.all_cores {
+        pools.compute.min_threads = available_parallelism();
+    }
+    pools.create_default_pools();
+    let mut app = App::new();
+    let (driver, ()) = Threads::started_by(|| _ = app.add_plugins(plugins(options)));
+
+    app.insert_resource(WinitSettings::continuous());
+    if options.deferred {
+        app.insert_resource(DefaultOpaqueRendererMethod::deferred());
+    }
+    if options.no_static_trees {
+        app.insert_resource(StaticTransformOptimizations::Disabled);
+    }
+    if options.cpu_clusters {
+        app.add_systems(Startup, |mut it: ResMut<GlobalClusterSettings>| it.gpu_clustering = None);
+    }
+    scene::add(&mut app, scene, options);
+    turns::add(&mut app, driver, picture.clone());
+    Ok(app.run())
+}
+
+fn plugins(options: Options) -> impl PluginGroup {
+    let window = Window {
+        resolution: WindowResolution::new(SIZE[0], SIZE[1]).with_scale_factor_override(1.0),
+        present_mode: PresentMode::AutoNoVsync,
+        resizable: false,
+        ..default()
+    };
+    let wgpu = WgpuSettings {
+        backends: Some(Backends::VULKAN),
+        instance_flags: InstanceFlags::empty(),
+        ..default()
+    };
+    let plugins = DefaultPlugins
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(RenderPlugin {
+            render_creation: wgpu.into(),
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
+        .set(PbrPlugin { use_gpu_instance_buffer_builder: !options.cpu_instances, ..default() })
+        .disable::<TerminalCtrlCHandlerPlugin>();
+    if options.unpipelined { plugins.disable::<PipelinedRenderingPlugin>() } else { plugins }
+}

@@ -1,0 +1,11 @@
+//! What both sides of the render suite share: the scenes as plain data, and how a side takes turns.
+//!
+//! It has no dependencies, so that it changes nothing in either engine's build.
+
+mod mesh;
+mod scene;
+mod turns;
+
+pub use mesh::Mesh;
+pub use scene::*;
+pub use turns::{Answer, Threads, Turns};
