@@ -7,11 +7,12 @@ mod turns;
 use bevy::app::{TaskPoolOptions, TerminalCtrlCHandlerPlugin};
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::log::{Level, LogPlugin};
-use bevy::pbr::{DefaultOpaqueRendererMethod, PbrPlugin};
+use bevy::pbr::DefaultOpaqueRendererMethod;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
+use bevy::render::batching::gpu_preprocessing::{GpuPreprocessingMode, GpuPreprocessingSupport};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::settings::{Backends, InstanceFlags, WgpuSettings};
+use bevy::render::{RenderApp, RenderPlugin, RenderStartup, init_gpu_resource};
 use bevy::tasks::available_parallelism;
 use bevy::transform::systems::StaticTransformOptimizations;
 use bevy::window::{PresentMode, WindowResolution};
@@ -45,6 +46,14 @@ fn main() -> Result<AppExit, String> {
     if options.cpu_clusters {
         app.add_systems(Startup, |mut it: ResMut<GlobalClusterSettings>| it.gpu_clustering = None);
     }
+    if options.cpu_instances {
+        // `PbrPlugin`'s own switch for this draws nothing on a device that has compute shaders.
+        const NONE: GpuPreprocessingSupport =
+            GpuPreprocessingSupport { max_supported_mode: GpuPreprocessingMode::None };
+        let deny = |mut support: ResMut<GpuPreprocessingSupport>| *support = NONE;
+        let deny = deny.after(init_gpu_resource::<GpuPreprocessingSupport>);
+        app.sub_app_mut(RenderApp).insert_resource(NONE).add_systems(RenderStartup, deny);
+    }
     scene::add(&mut app, scene, options);
     turns::add(&mut app, driver, picture.clone());
     Ok(app.run())
@@ -70,7 +79,6 @@ fn plugins(options: Options) -> impl PluginGroup {
             synchronous_pipeline_compilation: true,
             ..default()
         })
-        .set(PbrPlugin { use_gpu_instance_buffer_builder: !options.cpu_instances, ..default() })
         .disable::<TerminalCtrlCHandlerPlugin>();
     if options.unpipelined { plugins.disable::<PipelinedRenderingPlugin>() } else { plugins }
 }

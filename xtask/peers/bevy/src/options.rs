@@ -1,4 +1,4 @@
-/// Departures from Bevy's defaults that may make it faster. None changes the picture.
+/// Departures from Bevy's defaults that may make it faster.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     pub deferred: bool,
@@ -12,7 +12,8 @@ pub struct Options {
     pub gpu_culling: bool,
     /// Lights are not binned on the GPU.
     pub cpu_clusters: bool,
-    /// The clusters are spent on the screen's area rather than on depth.
+    /// The clusters are spent on the screen's area rather than on depth. Without `cpu_clusters`,
+    /// most of the light is lost.
     pub flat_clusters: bool,
     /// Lights are not binned, which suits a scene with only a sun.
     pub one_cluster: bool,

@@ -45,7 +45,8 @@ pub fn run(case: &Case) -> Result<Vec<Row>> {
 
 /// Bevy on the faster of its paths, and a note of both.
 fn faster_path(case: &Case) -> Result<(Side, String)> {
-    let mut paths = [Side::bevy(case, case.bevy[0])?, Side::bevy(case, case.bevy[1])?];
+    let deferred = format!("deferred,{}", case.bevy);
+    let mut paths = [Side::bevy(case, case.bevy)?, Side::bevy(case, &deferred)?];
     let costs = take_turns(&mut paths, HEATS)?;
     let [forward, deferred] = [0, 1].map(|path| typical(&costs[path], case.measure));
     let (faster, name) = if forward <= deferred { (0, "forward") } else { (1, "deferred") };

@@ -44,7 +44,8 @@ fn spawn(world: &mut World, scene: &Scene) -> Result {
     let camera =
         Camera::perspective(FIELD_OF_VIEW).with_tone_curve(ToneCurve::Clamp).with_antialias(false);
     world.spawn_node("eye", (toward_origin(EYE), camera))?;
-    world.spawn_node("sky", Sky::plain(color([SKY; 3])).with_sun(false).with_ambient(1.0))?;
+    let sky = Sky::plain(color([SKY; 3])).with_sun(false).with_ambient(1.0);
+    world.spawn_node("sky", (sky,))?;
     if let Some(sun) = scene.sun {
         let light = DirectionalLight::new(sun.lux).with_color(Color::WHITE).with_shadows(false);
         world.spawn_node("sun", (toward_origin(sun.from), light))?;

@@ -35,14 +35,29 @@ struct Case {
     name: &'static str,
     measure: Measure,
     must: f64,
-    /// The best options that `tune` found for Bevy's forward path, and for its deferred one.
-    bevy: [&'static str; 2],
+    /// The best options that `tune` found for Bevy. It is tried with and without `deferred`.
+    bevy: &'static str,
 }
 
 const CASES: &[Case] = &[
-    Case { name: "lights", measure: Measure::Frame, must: 0.5, bevy: ["", "deferred"] },
-    Case { name: "cubes", measure: Measure::Frame, must: 1.0, bevy: ["", "deferred"] },
-    Case { name: "moving cubes", measure: Measure::EngineCpu, must: 0.7, bevy: ["", "deferred"] },
+    Case {
+        name: "lights",
+        measure: Measure::Frame,
+        must: 0.5,
+        bevy: "cpu-clusters,flat-clusters,direct",
+    },
+    Case {
+        name: "cubes",
+        measure: Measure::Frame,
+        must: 1.0,
+        bevy: "cpu-clusters,one-cluster,gpu-culling,direct",
+    },
+    Case {
+        name: "moving cubes",
+        measure: Measure::EngineCpu,
+        must: 0.7,
+        bevy: "cpu-clusters,one-cluster,gpu-culling,no-static-trees",
+    },
 ];
 
 fn main() -> ExitCode {

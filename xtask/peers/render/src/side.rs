@@ -138,10 +138,16 @@ fn give_display(command: &mut Command) -> Result<Option<Process>> {
     }
     let mut xvfb = Command::new("Xvfb");
     xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0"]);
+    // It complains of each display number that it finds taken.
+    xvfb.stderr(Stdio::null());
     let mut server = Process::start(xvfb.arg(format!("{}x{}x24", SIZE[0], SIZE[1])))?;
     let number: u32 =
         server.line()?.trim().parse().map_err(|_| Error::msg("Xvfb did not start"))?;
     command.env("DISPLAY", format!(":{number}"));
+    // Mesa's Vulkan looks for Wayland, and prints an error if it has nowhere to look.
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        command.env("XDG_RUNTIME_DIR", std::env::current_exe()?.with_file_name(""));
+    }
     Ok(Some(server))
 }
 
