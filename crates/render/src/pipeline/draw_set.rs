@@ -73,7 +73,7 @@ impl StageContext<'_> {
                 variant.primitives = mesh.primitives;
             }
             variant.mirrored = run.mirrored;
-            let variant = if draw.silhouette { variant.silhouette() } else { variant };
+            let mut variant = if draw.silhouette { variant.silhouette() } else { variant };
             if subject.is_camera && !draw.silhouette {
                 stats.instances += run.instances.len() as u32;
             }
