@@ -16,7 +16,7 @@ impl Place {
     fn allowed(self) -> &'static [&'static str] {
         match self {
             Self::Type => &["former", "text", "tuple"],
-            Self::Variant => &["former"],
+            Self::Variant => &["former", "bare"],
             Self::Field => &["former", "skip", "path", "min", "max", "default"],
         }
     }
@@ -28,6 +28,7 @@ pub(crate) struct Attributes {
     pub(crate) former: Vec<LitStr>,
     pub(crate) text: bool,
     pub(crate) tuple: bool,
+    pub(crate) bare: bool,
     pub(crate) skip: bool,
     pub(crate) path: bool,
     pub(crate) min: Option<TokenStream>,
@@ -45,6 +46,7 @@ impl Attributes {
                     Some("former") => found.former.push(meta.value()?.parse()?),
                     Some("text") => found.text = true,
                     Some("tuple") => found.tuple = true,
+                    Some("bare") => found.bare = true,
                     Some("skip") => found.skip = true,
                     Some("path") => found.path = true,
                     Some("min") => found.min = Some(until_comma(meta.value()?)?),

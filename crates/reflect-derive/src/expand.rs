@@ -52,7 +52,8 @@ impl<'a> Variant<'a> {
         let fields = self.shown().map(|field| field.table(root));
         let Self { style, attributes: Attributes { docs, former, .. }, .. } = self;
         let name = self.name.unraw().to_string();
-        quote!(#root::Variant::new(#name, #root::Style::#style, const { &[#(#fields),*] }).docs(#docs).former(&[#(#former),*]))
+        let bare = self.attributes.bare.then(|| quote!(.bare()));
+        quote!(#root::Variant::new(#name, #root::Style::#style, const { &[#(#fields),*] }).docs(#docs).former(&[#(#former),*]) #bare)
     }
 
     fn constructor(&self, root: &TokenStream) -> TokenStream {

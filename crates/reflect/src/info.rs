@@ -93,6 +93,8 @@ pub struct Variant {
     pub style: Style,
     /// Its fields, less the skipped ones.
     pub fields: &'static [Field],
+    /// Whether its one value is written without the variant's name.
+    pub is_bare: bool,
 }
 
 /// One field.
@@ -177,7 +179,13 @@ impl TypeInfo {
 impl Variant {
     /// A set of fields.
     pub const fn new(name: &'static str, style: Style, fields: &'static [Field]) -> Self {
-        Self { name, docs: "", former: &[], style, fields }
+        Self { name, docs: "", former: &[], style, fields, is_bare: false }
+    }
+
+    /// Written as its one value alone. This does nothing to a variant of any other form.
+    #[must_use]
+    pub const fn bare(self) -> Self {
+        Self { is_bare: matches!(self.style, Style::Tuple) && self.fields.len() == 1, ..self }
     }
 
     /// The place of a field. Present names come before former ones.

@@ -112,6 +112,9 @@ impl Writer<'_> {
             return Piece::Atom(self.string(&text));
         }
         let variant = &info.variants()[record.variant()];
+        if let Some(only) = record.field(0).filter(|_| variant.is_bare) {
+            return self.value(only, None);
+        }
         match info.kind {
             Kind::Enum(_) if variant.style == Style::Unit => Piece::Atom(if self.ron {
                 variant.name.to_owned()

@@ -1,5 +1,6 @@
 //! Lays a file's values over a Rust value.
 
+mod bare;
 mod patch;
 mod scalar;
 
@@ -158,6 +159,11 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Error> {
         let variants = info.variants();
         let names = || variants.iter().map(|variant| variant.name);
+        let is_named =
+            value.tagged().is_ok_and(|tag| variants.iter().any(|it| it.answers_to(&tag.name)));
+        if !is_named && self.bare_variant(value, record, variants, limit) {
+            return Ok(());
+        }
         let tagged = value.tagged().map_err(|_| {
             value.expected(format_args!(
                 "a kind of {} ({})",

@@ -66,6 +66,7 @@ fn structure(info: &'static TypeInfo, around: &mut Vec<(TypeId, &'static str)>) 
         Kind::Enum(variants) => {
             let variant = |(index, it): (usize, &Variant)| {
                 let mut entries = named(it.name, it.docs, it.former);
+                entries.extend(flag("bare", it.is_bare));
                 entries.extend(fields(it, around));
                 let mut default = info.initial();
                 if let ViewMut::Record(record) = default.view_mut() {

@@ -177,7 +177,9 @@ impl<'d> Builder<'_, 'd> {
         let fields = items(description, "fields")?.into_iter().map(|field| self.field(field));
         let fields = fields.collect::<Result<Vec<_>, _>>()?.leak();
         let (docs, former) = docs_and_former(description)?;
-        Ok(Variant { name: text(description, "name")?, docs, former, style, fields })
+        let variant = Variant::new(text(description, "name")?, style, fields);
+        let variant = variant.docs(docs).former(former);
+        Ok(if plain(description, "bare")? { variant.bare() } else { variant })
     }
 
     fn field(&mut self, description: Value<'d>) -> Result<Field, Error> {

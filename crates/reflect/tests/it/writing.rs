@@ -52,3 +52,27 @@ fn ron_and_serde_json_read_what_we_write() {
     ron::from_str::<ron::Value>(&to_ron(&full())).unwrap();
     serde_json::from_str::<serde_json::Value>(&to_json(&full())).unwrap();
 }
+
+#[test]
+fn a_bare_variant_is_known_by_the_form_of_its_value() {
+    #[derive(Reflect, Debug, Default, PartialEq)]
+    enum Setting {
+        #[default]
+        Unset,
+        #[reflect(bare)]
+        Flag(bool),
+        #[reflect(bare)]
+        Number(f32),
+        #[reflect(bare)]
+        Pair((f32, f32)),
+    }
+    let read = |text: &str| windback_reflect::from_bytes::<Vec<Setting>>("a.ron", text.as_bytes());
+    let all =
+        vec![Setting::Unset, Setting::Flag(true), Setting::Number(2.0), Setting::Pair((1.0, 3.0))];
+    assert_eq!(to_ron(&all), "[Unset, true, 2, (1, 3)]\n");
+    for text in [&to_ron(&all), &to_json(&all), "[Unset, Flag(true), Number(2), Pair((1, 3))]"] {
+        assert_eq!(read(text).unwrap(), all);
+    }
+    let error = read("[(1, 2, 3)]").unwrap_err().to_string();
+    assert!(error.starts_with("a.ron:1:2: expected a kind of Setting"), "{error}");
+}
