@@ -223,8 +223,17 @@ impl Store {
             garbage.push(Box::new(description));
             return;
         }
-        let old = self.replace(name, Some(description), Owner::Constructor(whole.clone()), garbage);
-        garbage.push(Box::new(old));
+        let owner = Owner::Constructor(whole.clone());
+        let file = description.get::<File>().map(|file| File::normalize(&file.path));
+        let is_same_file = file.is_some() && file == self.file_of(name);
+        match self.entries.get_mut(name).filter(|_| is_same_file) {
+            // A file is watched by itself, so what was built from it still holds.
+            Some(entry) => entry.owner = owner,
+            None => {
+                let old = self.replace(name, Some(description), owner, garbage);
+                garbage.push(Box::new(old));
+            }
+        }
         self.slot_mut(whole).parts.push(name.clone());
     }
 

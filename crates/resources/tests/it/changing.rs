@@ -1,4 +1,6 @@
-use windback_resources::Ref;
+use std::sync::Arc;
+
+use windback_resources::{File, Ref, Resources};
 
 use crate::fixture::{Literal, Model, Text, Texts, join};
 
@@ -105,4 +107,21 @@ fn models_that_use_each_others_parts_settle() {
     texts.built();
     assert_eq!(both(), ["y", "z", "y", "z"]);
     assert_eq!(texts.built(), "");
+}
+
+#[test]
+fn a_part_that_is_the_same_file_as_before_is_not_built_again() {
+    struct Whole(&'static str);
+    let db = Resources::new();
+    db.register(|file: &File, _| Ok(file.path.clone()));
+    db.register(|whole: &Whole, cx| {
+        let part = cx.describe::<String>("part", File::new(whole.0));
+        Ok(cx.get(&part)?)
+    });
+    let part_of = |path| {
+        db.describe("whole", Whole(path));
+        Arc::clone(&*db.get(&Ref::<Arc<String>>::new("whole")).unwrap())
+    };
+    assert!(Arc::ptr_eq(&part_of("a.png"), &part_of("a.png")));
+    assert_eq!(*part_of("b.png"), "b.png");
 }
