@@ -33,5 +33,5 @@ pub use pipeline::{
 };
 pub use recording::{Call, Recording};
 pub use sampler::{Compare, Filter, SamplerDesc, Wrap};
-pub use shader::ShaderDesc;
+pub use shader::{Declared, ShaderDesc, ShaderScalar, Variable};
 pub use texture::{Frame, Pixels, Rect, Slice, TextureDesc, TextureShape};

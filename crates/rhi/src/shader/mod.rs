@@ -1,6 +1,7 @@
 //! Checking WGSL with naga, alone and against a pipeline's layouts.
 
 mod bindings;
+mod reflection;
 mod source;
 mod stages;
 
@@ -9,6 +10,7 @@ use std::error::Error;
 use naga::valid::{ModuleInfo, ValidationFlags, Validator};
 use naga::{Span, WithSpan};
 
+pub use self::reflection::{Declared, ShaderScalar, Variable};
 pub use self::source::ShaderDesc;
 use crate::error::{Checked, Fault};
 use crate::{ErrorKind, SourceLocation};
@@ -22,6 +24,10 @@ pub(crate) struct Module {
 
 impl Module {
     pub(crate) fn compile(source: &ShaderDesc) -> Checked<Self> {
+        Self::validate(source, ValidationFlags::all())
+    }
+
+    fn validate(source: &ShaderDesc, checks: ValidationFlags) -> Checked<Self> {
         let invalid = |span: Option<Span>, cause: String| {
             // A fault that naga cannot place is still in this file.
             let offset = span.and_then(Span::to_range).map_or(0, |range| range.start);
@@ -34,7 +40,7 @@ impl Module {
         })?;
         // No optional capability: what validates here runs on WebGL2.
         let capabilities = naga::valid::Capabilities::empty();
-        let info = Validator::new(ValidationFlags::all(), capabilities)
+        let info = Validator::new(checks, capabilities)
             .validate(&ir)
             .map_err(|error| invalid(narrowest(&error), causes(error.as_inner())))?;
         Ok(Self { source: source.clone(), ir, info })

@@ -260,3 +260,24 @@ fn each_target_is_written_with_its_kind_of_number() {
         "writes nothing",
     );
 }
+
+#[test]
+fn reflection_gives_types_and_first_values_before_anything_is_bound() {
+    let wgsl = "const HALF = vec2f(0.5);
+        var<private> tint = vec4f(HALF * 2.0, 3.0, vec2f().x);
+        var<private> count: vec2i;
+        var<private> on = 1 < 2;
+        var<private> turn: mat2x2f;
+        var rock: texture_2d<f32>;
+        var tiling: sampler;
+        @fragment fn main() { _ = textureSample(rock, tiling, HALF); }";
+    let variables = ShaderDesc::new("a.wgsl", wgsl).reflect().unwrap();
+    let find = |name| variables.iter().find(|it| it.name == name).unwrap();
+    let numbers = |scalar, values: &[f64]| Declared::Numbers(scalar, values.to_vec());
+    assert_eq!(find("tint").declared, numbers(ShaderScalar::Float, &[1.0, 1.0, 3.0, 0.0]));
+    assert_eq!(find("count").declared, numbers(ShaderScalar::Sint, &[0.0; 2]));
+    assert_eq!(find("on").declared, numbers(ShaderScalar::Bool, &[1.0]));
+    assert_eq!(find("turn").declared, Declared::Other);
+    assert_eq!(find("rock").declared, Declared::Texture(TextureShape::D2, vec!["tiling".into()]));
+    assert_eq!(find("tiling").declared, Declared::Sampler);
+}
