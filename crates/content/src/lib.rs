@@ -15,6 +15,7 @@ pub use error::Error;
 pub use height_field::{HeightField, HeightFieldError};
 pub use image::{ColorSpace, Image, ImageError, Level, PixelFormat, Pixels};
 pub use material::{AlphaMode, Map, Mapping, Mappings, Material, Shading, Wrap};
+pub use material::{MaterialInstance, Parameter, Shader, ShaderText};
 pub use mesh::{Influences, Mesh, MeshBuilder, MeshError, MorphTarget, Topology};
 pub use model::{
     Beam, Lens, Model, ModelCamera, ModelLight, ModelMesh, ModelNode, ModelScene, Part,

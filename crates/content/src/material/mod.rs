@@ -1,10 +1,18 @@
+mod instance;
 mod mapping;
+mod parameter;
+mod shader;
+
+use std::collections::BTreeMap;
 
 use windback_ids::Ref;
 use windback_math::{Color, Vec2};
 
 use crate::Image;
+pub use instance::MaterialInstance;
 pub use mapping::{Map, Mapping, Mappings, Wrap};
+pub use parameter::Parameter;
+pub use shader::{Shader, ShaderText};
 
 /// How a surface answers light. Each texture multiplies the value that it is named after.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +72,14 @@ pub struct Material {
     pub alpha: AlphaMode,
     /// Whether the backs of triangles are drawn too, lit with the normal turned round.
     pub double_sided: bool,
+    /// WGSL that changes what the other fields give, point by point.
+    pub shader: Option<Ref<Shader>>,
+    /// Values for what the shader declares, by name. The rest keep the shader's defaults.
+    pub parameters: BTreeMap<String, Parameter>,
+    /// How far the shader may move a vertex, in the mesh's units, so that it is not culled while
+    /// it is in view.
+    #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
+    pub bounds_margin: f32,
 }
 
 /// The law by which a [`Material`] is lit.
@@ -131,6 +147,9 @@ impl Default for Material {
             mappings: Mappings::default(),
             alpha: AlphaMode::Opaque,
             double_sided: false,
+            shader: None,
+            parameters: BTreeMap::new(),
+            bounds_margin: 0.0,
         }
     }
 }
@@ -211,6 +230,17 @@ impl Material {
         Self { double_sided, ..self }
     }
 
+    /// Sets [`shader`](Self::shader).
+    pub fn with_shader(self, shader: impl Into<Ref<Shader>>) -> Self {
+        Self { shader: Some(shader.into()), ..self }
+    }
+
+    /// Sets one of the [`parameters`](Self::parameters).
+    pub fn with_parameter(mut self, name: &str, value: impl Into<Parameter>) -> Self {
+        self.parameters.insert(name.to_owned(), value.into());
+        self
+    }
+
     /// One of its textures.
     pub fn texture(&self, map: Map) -> Option<&Ref<Image>> {
         match map {
@@ -222,8 +252,9 @@ impl Material {
         }
     }
 
-    /// Every texture that the material names.
+    /// Every texture that the material names, in its parameters too.
     pub fn textures(&self) -> impl Iterator<Item = &Ref<Image>> {
-        Map::ALL.iter().filter_map(|&map| self.texture(map))
+        let maps = Map::ALL.iter().filter_map(|&map| self.texture(map));
+        maps.chain(self.parameters.values().filter_map(Parameter::image))
     }
 }

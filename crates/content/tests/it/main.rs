@@ -6,6 +6,7 @@ mod codecs;
 mod gltf;
 mod height_field;
 mod image;
+mod material;
 mod mesh;
 #[cfg(all(feature = "obj", feature = "png"))]
 mod mtl;
