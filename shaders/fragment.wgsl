@@ -1,29 +1,10 @@
 // From a fragment of a mesh to the surface that its material gives it, in every pass alike.
 
 #include "material.wgsl"
+#include "material_point.wgsl"
 #include "mesh.wgsl"
 #include "srgb.wgsl"
 #include "surface.wgsl"
-
-// A point of a mesh. Directions are along the world's axes.
-struct Point {
-    // In the world.
-    position: vec3f,
-    // In the mesh's own space.
-    local: vec3f,
-    to_eye: vec3f,
-    // Of the triangle's front.
-    normal: vec3f,
-    // Where u grows; `cross(normal, tangent.xyz) * tangent.w` points up the picture.
-    tangent: vec4f,
-    uv: vec2f,
-    second_uv: vec2f,
-    // The vertices' colour, or white.
-    color: vec4f,
-    front: bool,
-    // In seconds.
-    time: f32,
-}
 
 fn unit_or_zero(v: vec3f) -> vec3f {
     return v * inverseSqrt(max(dot(v, v), 1e-30));
@@ -53,7 +34,7 @@ fn point_of(in: Varyings, front: bool) -> Point {
 #if SECOND_UVS
     point.second_uv = in.second_uv;
 #end
-#if COLORS
+#if TINTED
     point.color = in.color;
 #end
     return point;
@@ -112,7 +93,7 @@ fn surface_of(in: Varyings, front: bool) -> Surface {
     let point = point_of(in, front);
     var out = standard_surface(point);
 #if CUSTOM
-    out = surface(point, out);
+    out = custom_surface(point, out);
     out.color = saturate(out.color);
     out.alpha = saturate(out.alpha);
     out.normal = unit_or_zero(out.normal);

@@ -35,7 +35,7 @@ struct Varyings {
 #if TANGENTS
     @location(2) tangent: vec4f,
 #end
-#if COLORS
+#if TINTED
     @location(3) color: vec4f,
 #end
 #if SECOND_UVS
@@ -53,8 +53,21 @@ struct Varyings {
 }
 
 @vertex
-fn vs_main(in: Vertex) -> Varyings {
+fn vs_main(given: Vertex) -> Varyings {
+    var in = given;
     let object = load_object(in.object);
+    var color = vec4f(1.0);
+#if COLORS
+    color = in.color;
+#end
+#if CUSTOM_VERTEX
+    let world = object_position(object, in.position) + view.eye;
+    let moved = custom_vertex(CustomVertex(in.position, in.normal, in.uv, color, world, view.time));
+    in.position = moved.position;
+    in.normal = moved.normal;
+    in.uv = moved.uv;
+    color = moved.color;
+#end
     let position = object_position(object, in.position);
     var out: Varyings;
     out.clip = view.clip_from_relative * vec4f(position, 1.0);
@@ -67,8 +80,8 @@ fn vs_main(in: Vertex) -> Varyings {
 #if TANGENTS
     out.tangent = vec4f(in.tangent.xyz * object.rows, in.tangent.w * object_handedness(object));
 #end
-#if COLORS
-    out.color = in.color;
+#if TINTED
+    out.color = color;
 #end
 #if SECOND_UVS
     out.second_uv = in.second_uv;

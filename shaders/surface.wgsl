@@ -1,22 +1,6 @@
 // What lighting needs to know of a point, and how the G-buffer holds it in sixteen bytes.
 
-struct Surface {
-    // Linear.
-    color: vec3f,
-    alpha: f32,
-    // Along the world's axes.
-    normal: vec3f,
-    roughness: f32,
-    metallic: f32,
-    // A non-metal mirrors 0.08 times this, face on.
-    specular: f32,
-    // The share of ambient light that arrives.
-    occlusion: f32,
-    // In cd/m².
-    emissive: vec3f,
-    // The share of diffuse light that passes through instead.
-    transmission: f32,
-}
+#include "material_surface.wgsl"
 
 struct GBuffer {
     @location(0) albedo: vec4f,

@@ -18,6 +18,14 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
+    /// A user's shader cannot be loaded, or does not declare what it must. The text starts with
+    /// the file and the place.
+    #[error("{0}")]
+    Shader(String),
+    /// A stage's shader has never been sound, which has been logged. The frame goes on without
+    /// the rest of the stage.
+    #[error("the stage's shader is broken")]
+    Skipped,
     /// An id names nothing.
     #[error("the {kind} has been removed, or belongs to another renderer")]
     StaleId {

@@ -94,10 +94,12 @@ impl Gpu {
         flags: &[&'static str],
         (layout, group): (&GroupLayout, BindGroup),
     ) -> Result<()> {
-        let desc =
-            PipelineDesc::new(shader.name(), self.shaders.get(&mut self.device, shader, flags)?)
-                .group(Group::Draw, layout)
-                .color(self.device.texture_desc(target.texture)?.format);
+        let desc = PipelineDesc::new(
+            shader.name(),
+            self.shaders.get(&mut self.device, shader, flags, None)?,
+        )
+        .group(Group::Draw, layout)
+        .color(self.device.texture_desc(target.texture)?.format);
         commands
             .begin_pass(PassDesc::new(shader.name()).color(target, Load::Clear([0.0; 4])))
             .set_pipeline(self.device.pipeline(&desc)?)
@@ -113,5 +115,6 @@ impl Gpu {
             // The only failure is that a user has destroyed it already.
             self.device.destroy(object).ok();
         }
+        self.shaders.sweep(&mut self.device);
     }
 }

@@ -31,6 +31,6 @@ pub use pipeline::{
 pub use post::{AmbientOcclusion, AutoExposure, Bloom, Outline};
 pub use renderer::{FrameStats, Renderer, Target};
 pub use scene::{LightId, Object, ObjectId, RenderScene, RenderSets};
-pub use shader::ShaderFile;
+pub use shader::{MaterialShader, ShaderFile, check_shader};
 pub use sky::Sky;
 pub use view::{ShadowMap, View, Viewpoint};

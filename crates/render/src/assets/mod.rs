@@ -6,13 +6,14 @@ pub(crate) mod panorama;
 pub(crate) mod texture;
 
 use slotmap::{Key, SlotMap};
-use windback_content::{Image, Material, Mesh};
+use windback_content::{ColorSpace, Image, Material, Mesh};
 use windback_ids::Ref;
 use windback_rhi::{BindGroup, Format, TextureDesc};
 
 use crate::gpu::Gpu;
-use crate::{Error, Renderer, Result};
+use crate::{Error, MaterialShader, Renderer, Result};
 use material::GpuMaterial;
+use material::custom::Programs;
 use material::variant::Variant;
 use mesh::GpuMesh;
 use panorama::Panorama;
@@ -32,13 +33,14 @@ slotmap::new_key_type! {
 #[derive(Debug)]
 pub(crate) struct Assets {
     pub(crate) meshes: SlotMap<MeshId, GpuMesh>,
-    /// Rises when a mesh is replaced or removed.
+    /// Rises when a mesh is replaced or removed, or a material's margin changes.
     pub(crate) meshes_revision: u64,
     pub(crate) textures: Textures,
     pub(crate) materials: SlotMap<MaterialId, GpuMaterial>,
     /// Rises when a material moves to another stage, or is removed.
     pub(crate) kinds_revision: u64,
-    /// Stands in for a material that has been removed.
+    pub(crate) programs: Programs,
+    /// Stands in for a material that has been removed, or whose shader is broken.
     pub(crate) missing_material: GpuMaterial,
     pub(crate) panoramas: SlotMap<PanoramaId, Panorama>,
 }
@@ -46,6 +48,7 @@ pub(crate) struct Assets {
 impl Assets {
     pub(crate) fn new(gpu: &mut Gpu) -> Result<Self> {
         let blank = |format| TextureDesc::new("blank", format, 1, 1);
+        let white = Image::from_fn(1, 1, ColorSpace::Linear, |_, _| [255; 4]);
         let missing = Material::default().with_color_texture(Ref::new("missing"));
         Ok(Self {
             meshes: SlotMap::default(),
@@ -53,11 +56,13 @@ impl Assets {
             textures: Textures {
                 uploaded: SlotMap::default(),
                 placeholder: GpuTexture::new(gpu, &Image::placeholder())?,
+                white: GpuTexture::new(gpu, &white)?,
                 blank_cube: gpu.create_texture(&blank(Format::Rgba8Unorm).cube())?,
                 blank_depth: gpu.create_texture(&blank(Format::Depth32Float).target())?,
             },
             materials: SlotMap::default(),
             kinds_revision: 0,
+            programs: Programs::default(),
             missing_material: GpuMaterial::new(gpu, &missing, &mut |_| None)?,
             panoramas: SlotMap::default(),
         })
@@ -72,7 +77,15 @@ impl Assets {
         gpu: &mut Gpu,
         id: MaterialId,
     ) -> Result<(BindGroup, Variant)> {
-        self.materials.get_mut(id).unwrap_or(&mut self.missing_material).bind(gpu, &self.textures)
+        let own = self.materials.get_mut(id).map(|it| it.bind(gpu, &self.textures)).transpose()?;
+        if let Some(bound) = own.flatten() {
+            return Ok(bound);
+        }
+        // The stand-in is drawn by the stage that the material itself chose.
+        let GpuMaterial { kind, double_sided, .. } = *self.material(id);
+        let stand_in = self.missing_material.bind(gpu, &self.textures)?;
+        let (group, variant) = stand_in.ok_or(Error::StaleId { kind: "material" })?;
+        Ok((group, Variant { kind, double_sided, ..variant }))
     }
 }
 
@@ -142,9 +155,19 @@ impl Renderer {
         mut resolve: impl FnMut(&Ref<Image>) -> Option<TextureId>,
     ) -> Result<()> {
         let uploaded = find(&mut self.assets.materials, id, "material")?;
-        let kind = uploaded.kind;
+        let (kind, margin) = (uploaded.kind, uploaded.bounds_margin);
         uploaded.set(&mut self.gpu, material, &mut resolve)?;
         self.assets.kinds_revision += u64::from(uploaded.kind != kind);
+        self.assets.meshes_revision += u64::from(uploaded.bounds_margin != margin);
+        Ok(())
+    }
+
+    /// Gives a material the shader that it names, or a new version of it. Until then it shows the
+    /// placeholder texture, as it does with [too many textures](MaterialShader::faults). If the
+    /// device can make no pipeline from it, that is logged and the last good one stays.
+    pub fn set_material_shader(&mut self, id: MaterialId, shader: &MaterialShader) -> Result<()> {
+        let program = self.assets.programs.share(shader);
+        find(&mut self.assets.materials, id, "material")?.set_program(program);
         Ok(())
     }
 

@@ -13,6 +13,8 @@ use crate::{Owned, Result, TextureId, range};
 pub(crate) struct Textures {
     pub(crate) uploaded: SlotMap<TextureId, GpuTexture>,
     pub(crate) placeholder: GpuTexture,
+    /// For a shader's texture that a material leaves unset.
+    pub(crate) white: GpuTexture,
     /// These fill the bindings that a shader does not read.
     pub(crate) blank_cube: Owned<Texture>,
     pub(crate) blank_depth: Owned<Texture>,

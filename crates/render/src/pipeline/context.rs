@@ -12,8 +12,8 @@ use crate::gpu::Gpu;
 use crate::view::bindings::ViewBindings;
 use crate::view::scratch::Scratch;
 use crate::{
-    Draw, Error, FrameInfo, FrameStats, FrameTexture, Owned, RenderScene, Result, ShaderFile,
-    ShadowMap, Stage, Viewpoint,
+    Draw, Error, FrameInfo, FrameStats, FrameTexture, MaterialShader, Owned, RenderScene, Result,
+    ShaderFile, ShadowMap, Stage, Viewpoint,
 };
 
 /// What all the stages of a frame work with.
@@ -55,7 +55,10 @@ impl<'a> StageContext<'a> {
         };
         // What an earlier stage declared and then left alone still holds the last frame's picture.
         step.reads.iter().for_each(|&version| cx.clear_if_blank(version));
-        stage.record(&mut cx)?;
+        match stage.record(&mut cx) {
+            Ok(()) | Err(Error::Skipped) => {}
+            Err(error) => return Err(error),
+        }
         if let Ok(output) = cx.find(&step.writes, FrameTexture::OUTPUT) {
             cx.clear_if_blank(output);
         }
@@ -137,7 +140,7 @@ impl<'a> StageContext<'a> {
     /// Draws one triangle over the whole pass, for a shader that includes `fullscreen.wgsl`.
     pub fn draw_screen(&mut self, draw: &Draw<'_>) -> Result<()> {
         let desc = self.prepare(draw)?;
-        let pipeline = self.device().pipeline(&desc)?;
+        let pipeline = self.pipeline(&desc)?;
         self.commands().set_pipeline(pipeline).draw(0..3, 0..1);
         Ok(())
     }
@@ -147,7 +150,14 @@ impl<'a> StageContext<'a> {
     /// [`commands`](Self::commands).
     pub fn prepare(&mut self, draw: &Draw<'_>) -> Result<PipelineDesc> {
         let own_layout = self.bind(draw)?;
-        self.describe(draw, &draw.flags, &own_layout)
+        self.describe(draw, &draw.flags, &own_layout, None)
+    }
+
+    /// The pipeline for what [`prepare`](Self::prepare) described. Unlike the device's own, this
+    /// turns to a shader's last good text if a new one does not fit.
+    pub fn pipeline(&mut self, desc: &PipelineDesc) -> Result<windback_rhi::Pipeline> {
+        let Gpu { device, shaders, .. } = self.shared.gpu;
+        shaders.pipeline(device, desc)
     }
 
     /// The frame's commands so far.
@@ -284,12 +294,15 @@ impl<'a> StageContext<'a> {
         draw: &Draw<'_>,
         flags: &[&'static str],
         own_layout: &GroupLayout,
+        material: Option<&MaterialShader>,
     ) -> Result<PipelineDesc> {
         let Gpu { device, shaders, .. } = self.shared.gpu;
-        let mut desc =
-            PipelineDesc::new(draw.shader.name(), shaders.get(device, draw.shader, flags)?)
-                .group(Group::View, &self.shared.bindings.view_layout)
-                .group(Group::Draw, own_layout);
+        let mut desc = PipelineDesc::new(
+            draw.shader.name(),
+            shaders.get(device, draw.shader, flags, material)?,
+        )
+        .group(Group::View, &self.shared.bindings.view_layout)
+        .group(Group::Draw, own_layout);
         for &format in self.pass.iter().flatten() {
             desc = match (format.is_depth(), draw.blend) {
                 (true, _) => {

@@ -29,7 +29,7 @@ impl StageContext<'_> {
                 bytes.len(),
             )?;
             commands
-                .set_pipeline(gpu.device.pipeline(&desc)?)
+                .set_pipeline(gpu.shaders.pipeline(&mut gpu.device, &desc)?)
                 .set_vertex_buffer(0, buffer, 0)
                 .draw(0..4, 0..lines.len() as u32);
         }

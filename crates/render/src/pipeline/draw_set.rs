@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use windback_rhi::{
-    BindGroup, Buffer, Cull, Group, GroupLayout, Pipeline, VertexFormat, VertexLayout,
-};
+use windback_rhi::{BindGroup, Buffer, Cull, Group};
 
+use super::mesh_pipeline::MeshPipeline;
 use super::{Shared, StageContext};
-use crate::assets::material;
 use crate::assets::material::variant::{Primitives, Variant};
-use crate::assets::mesh::Stream;
 use crate::view::draw_list::{Run, Subject};
 use crate::{Draw, RenderSets, Result, Surfaces};
 
@@ -24,12 +21,10 @@ struct Call {
 }
 
 /// What all the calls of one draw share.
-struct Batch<'a> {
-    draw: &'a Draw<'a>,
-    own_layout: GroupLayout,
+struct Batch {
     instances: Buffer,
-    /// The pipelines that it has needed so far.
-    pipelines: Vec<((Variant, Cull), Pipeline, Vec<Stream>)>,
+    /// Every pipeline that they need.
+    pipelines: Vec<((Variant, Cull), MeshPipeline)>,
 }
 
 impl StageContext<'_> {
@@ -68,6 +63,7 @@ impl StageContext<'_> {
         let list = scratch.draw_list(gpu, assets, scene, &subject, &mut stats.culled)?;
         let Some(instances) = list.buffer() else { return Ok(()) };
 
+        let counted = stats.instances;
         let mut call = |run: &Run| -> Result<Call> {
             let (material, mut variant) = assets.bind_material(gpu, run.material)?;
             if let Some(mesh) = assets.meshes.get(run.mesh) {
@@ -93,7 +89,17 @@ impl StageContext<'_> {
         });
         commands.set_bind_group(Group::Frame, bindings.objects_group(gpu, scratch)?);
 
-        let mut batch = Batch { draw, own_layout, instances, pipelines: Vec::new() };
+        let mut batch = Batch { instances, pipelines: Vec::new() };
+        for key in solid.iter().chain(&sorted).map(|call| (call.variant, call.cull)) {
+            if batch.pipelines.iter().rev().all(|known| known.0 != key) {
+                let Some(pipeline) = self.mesh_pipeline(draw, &own_layout, key)? else {
+                    // Each new start has one shader fewer to fail on.
+                    self.shared.stats.instances = counted;
+                    return self.draw_sets(sets, draw);
+                };
+                batch.pipelines.push((key, pipeline));
+            }
+        }
         let slices = 0..subject.slices.count() as u8;
         let near_to_far = slices.clone().map(|slice| (&solid, slice, OVERLAP));
         let far_to_near = slices.clone().rev().map(|slice| (&sorted, slice, 0.0));
@@ -104,7 +110,7 @@ impl StageContext<'_> {
                 self.bind_view(&viewpoint)?;
                 self.set_depths(depths);
             }
-            self.issue(&mut batch, calls)?;
+            self.issue(&batch, calls);
         }
         if slices.len() > 1 {
             self.set_depths(0.0..1.0);
@@ -116,28 +122,15 @@ impl StageContext<'_> {
         self.shared.commands.set_viewport(self.viewport, depths);
     }
 
-    fn issue<'c>(
-        &mut self,
-        batch: &mut Batch<'_>,
-        calls: impl Iterator<Item = &'c Call>,
-    ) -> Result<()> {
+    fn issue<'c>(&mut self, batch: &Batch, calls: impl Iterator<Item = &'c Call>) {
         let (mut bound, mut bound_material) = (None, None);
         for &Call { variant, cull, material, ref run } in calls {
-            let key = (variant, cull);
-            let index = match bound {
-                Some((same, index)) if same == key => index,
-                _ => {
-                    let known = batch.pipelines.iter().position(|known| known.0 == key);
-                    if known.is_none() {
-                        let (pipeline, streams) = self.mesh_pipeline(batch, variant, cull)?;
-                        batch.pipelines.push((key, pipeline, streams));
-                    }
-                    let index = known.unwrap_or(batch.pipelines.len() - 1);
-                    self.shared.commands.set_pipeline(batch.pipelines[index].1);
-                    (bound, bound_material) = (Some((key, index)), None);
-                    index
-                }
-            };
+            let is_it = |known: &&(_, MeshPipeline)| known.0 == (variant, cull);
+            if !bound.as_ref().is_some_and(is_it) {
+                (bound, bound_material) = (batch.pipelines.iter().find(is_it), None);
+                bound.into_iter().for_each(|(_, it)| _ = self.shared.commands.set_pipeline(it.0));
+            }
+            let Some((_, (_, streams))) = bound else { continue };
             let Shared { assets, commands, .. } = &mut self.shared;
             let mesh = assets.meshes.get(run.mesh).and_then(|mesh| mesh.buffers.as_ref());
             let Some(mesh) = mesh else { continue };
@@ -145,7 +138,7 @@ impl StageContext<'_> {
                 commands.set_bind_group(Group::Material, material);
             }
             commands.set_vertex_buffer(0, batch.instances, u64::from(run.instances.start) * 4);
-            for (slot, &stream) in (1..).zip(&batch.pipelines[index].2) {
+            for (slot, &stream) in (1..).zip(streams) {
                 commands.set_vertex_buffer(
                     slot,
                     mesh.vertices.get(),
@@ -156,33 +149,6 @@ impl StageContext<'_> {
                 .set_index_buffer(mesh.indices.get(), mesh.index_format)
                 .draw_indexed(0..mesh.index_count, 0..run.instances.len() as u32);
         }
-        Ok(())
-    }
-
-    fn mesh_pipeline(
-        &mut self,
-        batch: &Batch<'_>,
-        variant: Variant,
-        cull: Cull,
-    ) -> Result<(Pipeline, Vec<Stream>)> {
-        let draw = batch.draw;
-        let mut flags: Vec<_> =
-            variant.flags().chain((!draw.silhouette).then_some("NORMALS")).collect();
-        let streams = Stream::needed(&flags);
-        flags.extend(&draw.flags);
-        let mut desc = self
-            .describe(draw, &flags, &batch.own_layout)?
-            .group(Group::Frame, &self.shared.bindings.objects_layout)
-            .group(Group::Material, &variant.bound.map(material::layout).unwrap_or_default())
-            .topology(variant.primitives.into())
-            .cull(if variant.primitives == Primitives::Triangles { cull } else { Cull::None })
-            .clockwise(variant.mirrored)
-            .vertex_buffer(VertexLayout::per_instance(4).attribute(0, VertexFormat::Uint32));
-        if variant.kind.is_blended() {
-            desc.depth = desc.depth.map(|depth| depth.write(false));
-        }
-        let desc = streams.iter().fold(desc, |desc, stream| desc.vertex_buffer(stream.layout()));
-        Ok((self.device().pipeline(&desc)?, streams))
     }
 }
 

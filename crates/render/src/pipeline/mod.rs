@@ -2,6 +2,7 @@ mod context;
 mod draw;
 mod draw_lines;
 mod draw_set;
+mod mesh_pipeline;
 pub(crate) mod plan;
 mod stage;
 pub(crate) mod texture;

@@ -94,7 +94,7 @@ impl Objects {
             self.leave_batch(old_bucket / 2);
             self.revision += 1;
         }
-        if old.mesh != object.mesh {
+        if (old.mesh, old.material) != (object.mesh, object.material) {
             self.mark_moved(row);
         }
         self.set_transform(id, &object.transform)
@@ -133,11 +133,7 @@ impl Objects {
     }
 
     /// Works out the boxes of the objects that moved, or of all if a mesh may have changed.
-    pub(crate) fn update_bounds(
-        &mut self,
-        all: bool,
-        mesh_bounds: impl Fn(MeshId) -> Option<Aabb>,
-    ) {
+    pub(crate) fn update_bounds(&mut self, all: bool, mesh_bounds: impl Fn(Batch) -> Option<Aabb>) {
         self.revision += u64::from(all);
         let mut cached = (u32::MAX, Vec3::NAN, Vec3::NAN);
         let chunks = self.culls.chunks_mut(64).zip(self.transforms.chunks(64));
@@ -148,7 +144,7 @@ impl Objects {
                 stale &= stale - 1;
                 let batch = culls[row].bucket / 2;
                 if cached.0 != batch {
-                    cached = match mesh_bounds(self.batches[batch as usize].mesh) {
+                    cached = match mesh_bounds(self.batches[batch as usize]) {
                         Some(bounds) => (batch, bounds.center(), bounds.half_size()),
                         None => (batch, Vec3::NAN, Vec3::NAN),
                     };

@@ -1,3 +1,4 @@
+use windback_math::Aabb;
 use windback_rhi::{Format, Rect, Texture, TextureDesc};
 
 use super::objects::Objects;
@@ -39,7 +40,11 @@ impl ObjectTable {
         }
 
         let meshes = Some((gpu.identity.clone(), assets.meshes_revision));
-        objects.update_bounds(self.meshes != meshes, |id| Some(assets.meshes.get(id)?.bounds));
+        objects.update_bounds(self.meshes != meshes, |batch| {
+            let bounds = assets.meshes.get(batch.mesh)?.bounds;
+            let margin = assets.material(batch.material).bounds_margin;
+            Some(Aabb::new(bounds.min - margin, bounds.max + margin))
+        });
         self.meshes = meshes;
 
         for (start, rect) in moved_rects(&objects.moved) {

@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod cost;
+mod custom;
+mod custom_errors;
 mod forward;
 mod lighting;
 mod lines;

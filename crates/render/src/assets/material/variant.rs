@@ -123,9 +123,19 @@ impl From<Primitives> for Topology {
     }
 }
 
+/// The functions of a material's own shader that a pipeline calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Hooks {
+    /// The shader's number in its renderer, or 0 for none.
+    pub(crate) program: u64,
+    pub(crate) surface: bool,
+    pub(crate) vertex: bool,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Variant {
     pub(crate) kind: Kind,
+    pub(crate) hooks: Hooks,
     /// Those in the material's bind group; `None` if the draw does without the group.
     pub(crate) bound: Option<Maps>,
     /// Those that the shader reads.
@@ -144,8 +154,14 @@ impl Variant {
     pub(crate) fn silhouette(self) -> Self {
         let has_holes = self.kind.alpha != Alpha::Opaque;
         let alpha = if has_holes { Alpha::Cutout } else { Alpha::Opaque };
+        let kind = Kind { alpha, ..Kind::default() };
+        // A material's own functions may read anything, and its group has their bindings.
+        if self.hooks.vertex || (self.hooks.surface && has_holes) {
+            return Self { kind, ..self };
+        }
         Self {
-            kind: Kind { alpha, ..Kind::default() },
+            kind,
+            hooks: Hooks::default(),
             bound: self.bound.filter(|_| has_holes),
             read: Maps::of(|map| map == Map::Color && has_holes && self.read.has(map)),
             miscoded: Maps::default(),
@@ -157,6 +173,7 @@ impl Variant {
 
     pub(crate) fn flags(self) -> impl Iterator<Item = &'static str> {
         let Kind { alpha, model, glass } = self.kind;
+        let Hooks { surface, vertex, .. } = self.hooks;
         let flags = [
             ("PBR", model == Model::Pbr),
             ("BLINN_PHONG", model == Model::BlinnPhong),
@@ -176,8 +193,12 @@ impl Variant {
             ("OCCLUSION_MAP_IS_SRGB", self.miscoded.has(Map::Occlusion)),
             ("DOUBLE_SIDED", self.double_sided),
             ("COLORS", self.vertex_colors),
-            ("TANGENTS", self.read.has(Map::Normal)),
-            ("UVS", self.read != Maps::default()),
+            ("TANGENTS", self.read.has(Map::Normal) || surface),
+            ("UVS", self.read != Maps::default() || surface || vertex),
+            ("TINTED", self.vertex_colors || vertex),
+            ("POSITIONS", surface),
+            ("CUSTOM", surface),
+            ("CUSTOM_VERTEX", vertex),
             ("SECOND_UVS", self.second_uvs),
         ];
         flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag))
