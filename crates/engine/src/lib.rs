@@ -7,6 +7,7 @@ pub mod content;
 mod fly;
 #[cfg(feature = "log")]
 mod log;
+mod material;
 #[cfg(feature = "physics")]
 pub mod physics;
 pub mod prelude;

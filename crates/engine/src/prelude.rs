@@ -1,6 +1,6 @@
 //! What most games use. A game's own item of the same name hides one of these.
 
-pub use crate::content::{ContentPlugin, Image, Material, Mesh, Model, Shape};
+pub use crate::content::{ContentPlugin, Image, Material, MaterialInstance, Mesh, Model, Shape};
 pub use crate::ecs::{
     Added, Changed, Commands, Entity, Mut, Query, Single, SingleMut, With, Without, World,
 };

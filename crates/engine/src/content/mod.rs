@@ -12,6 +12,8 @@ pub use cube::CubeFaces;
 pub use instance::ModelPiece;
 pub use windback_content::*;
 
+pub use crate::material::check_material;
+
 use crate::ecs::{Changed, Query, Single, SingleMut, World};
 use crate::math::{Primitive, Vec2, Vec3};
 use crate::reflect::Reflect;
@@ -179,6 +181,7 @@ impl Plugin for ContentPlugin {
             .constructor(|field: &HeightField, _| Ok(Model::from(Mesh::from(field))))
             .constructor(|primitive: &Primitive, _| Ok(Model::from(Mesh::from(*primitive))))
             .system(stage::LATE_FIXED_UPDATE, fetch_models);
+        crate::material::register(app, &self.source);
     }
 
     /// No frame is waiting yet, so what code has spawned by now is solid from the first tick.
@@ -231,9 +234,9 @@ fn fetch_models(
 }
 
 /// Notes each file that an importer tries, so that a change to any reloads the model.
-struct Noting<'a> {
-    source: &'a dyn Source,
-    tried: Mutex<Vec<String>>,
+pub(crate) struct Noting<'a> {
+    pub(crate) source: &'a dyn Source,
+    pub(crate) tried: Mutex<Vec<String>>,
 }
 
 impl Source for Noting<'_> {

@@ -1,16 +1,18 @@
 //! Which resources are on the GPU. Each is uploaded when it is first drawn, and freed when it no longer is.
 
+mod materials;
+
 use std::any::Any;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use windback_render::{MaterialId, MeshId, PanoramaId, Renderer, TextureId};
+use windback_render::{MaterialId, MaterialShader, MeshId, PanoramaId, Renderer, TextureId};
 
-use crate::content::{ColorSpace, Image, Material, Mesh, Model, Shape};
+use crate::content::{ColorSpace, Image, Material, Mesh, Model, Shader, Shape};
 use crate::ecs::World;
 use crate::math::{Affine3A, Primitive, Vec2, Vec3};
-use crate::resources::{Ref, Resources};
+use crate::resources::{Ref, ResourceError, Resources};
 use crate::runtime::resource_of;
 use crate::scene::Result;
 
@@ -22,9 +24,9 @@ enum Key {
     /// A mesh, image or material of a model, by its address, so that models which share one upload
     /// it once. A material's is followed by those of its images.
     Shared(Vec<usize>),
-    /// `None` is the default material.
-    Material(Option<Ref<Material>>),
-    /// With whether it holds normals, which are not colours.
+    DefaultMaterial,
+    Shader(Ref<Shader>),
+    /// With whether it holds data, as opposed to colours.
     Texture(Ref<Image>, bool),
     Panorama(Ref<Image>),
 }
@@ -42,7 +44,24 @@ pub(super) struct Upload {
     textures: Vec<TextureId>,
     uses: Vec<Rc<Upload>>,
     /// What it was made from.
-    origin: Option<Weak<dyn Any + Send + Sync>>,
+    origin: Option<Origin>,
+    shader: Option<MaterialShader>,
+}
+
+/// A resource, or why it could not be built.
+type Origin = std::result::Result<Weak<dyn Any + Send + Sync>, String>;
+
+fn origin_of<T: Any + Send + Sync>(outcome: &std::result::Result<Arc<T>, ResourceError>) -> Origin {
+    outcome.as_ref().map(|it| Arc::downgrade(it) as Weak<_>).map_err(ToString::to_string)
+}
+
+/// Whether a name still means what it did.
+fn is_origin<T: Any + Send + Sync>(old: Option<&Origin>, name: &Ref<T>, all: &Resources) -> bool {
+    match (old, all.peek(name).as_ref().map(origin_of)) {
+        (Some(Ok(old)), Some(Ok(new))) => Weak::ptr_eq(old, &new),
+        (Some(Err(old)), Some(Err(new))) => *old == new,
+        _ => false,
+    }
 }
 
 #[derive(Default)]
@@ -50,6 +69,7 @@ pub(super) struct Uploads {
     current: HashMap<Key, Rc<Upload>>,
     /// Those whose name has come to mean something else, until they are no longer drawn.
     retired: Vec<Rc<Upload>>,
+    materials: materials::Materials,
 }
 
 impl Uploads {
@@ -58,33 +78,34 @@ impl Uploads {
         renderer: &'a mut Renderer,
         presentation: &'a World,
     ) -> Uploader<'a> {
-        Uploader { uploads: self, renderer, presentation }
+        let mut uploader = Uploader { uploads: self, renderer, presentation };
+        uploader.follow_materials();
+        uploader
     }
 
-    /// Retires the uploads that are not what their names now mean, and says whether there were any.
+    /// Retires the uploads that are not what their names now mean, and says whether objects must
+    /// be made again for that. Materials are changed in place.
     pub(super) fn retire_outdated(&mut self, resources: &Resources) -> bool {
-        fn is_origin<T: Any + Send + Sync>(it: &Upload, name: &Ref<T>, all: &Resources) -> bool {
-            let pair = it.origin.as_ref().zip(all.peek(name).and_then(Result::ok));
-            pair.is_some_and(|(old, new)| std::ptr::addr_eq(old.as_ptr(), Arc::as_ptr(&new)))
-        }
-        let is_outdated = |key: &Key, upload: &mut Rc<Upload>| match key {
-            Key::Unit(..) | Key::Shared(_) | Key::Material(None) => false,
-            Key::Model(name) => !is_origin(upload, name, resources),
-            Key::Material(Some(name)) => !is_origin(upload, name, resources),
-            Key::Texture(name, _) | Key::Panorama(name) => !is_origin(upload, name, resources),
+        let is_outdated = |key: &Key, upload: &mut Rc<Upload>| {
+            let old = upload.origin.as_ref();
+            match key {
+                Key::Unit(..) | Key::Shared(_) | Key::DefaultMaterial => false,
+                Key::Model(name) => !is_origin(old, name, resources),
+                Key::Shader(name) => !is_origin(old, name, resources),
+                Key::Texture(name, _) | Key::Panorama(name) => !is_origin(old, name, resources),
+            }
         };
-        let mut outdated: Vec<_> = self.current.extract_if(is_outdated).map(|it| it.1).collect();
-        let is_among = |used: &Rc<Upload>| outdated.iter().any(|it| Rc::ptr_eq(it, used));
-        let users = self.current.extract_if(|_, upload| upload.uses.iter().any(is_among));
-        let users: Vec<_> = users.map(|it| it.1).collect();
-        outdated.extend(users);
-        let were_any = !outdated.is_empty();
+        let (keys, mut outdated): (Vec<_>, Vec<_>) = self.current.extract_if(is_outdated).unzip();
+        let mut nameless = self.materials.note_changes(resources, &outdated);
+        let were_any = !nameless.is_empty() || keys.iter().any(|key| matches!(key, Key::Model(_)));
         self.retired.append(&mut outdated);
+        self.retired.append(&mut nameless);
         were_any
     }
 
     /// Frees the uploads that nothing holds, and then those that only they held.
     pub(super) fn sweep(&mut self, renderer: &mut Renderer) {
+        self.retired.extend(self.materials.take_unused());
         loop {
             let is_unused = |upload: &mut Rc<Upload>| Rc::strong_count(upload) == 1;
             let unused = self.current.extract_if(|_, upload| is_unused(upload)).map(|it| it.1);
@@ -133,10 +154,10 @@ impl Uploader<'_> {
         name: &Ref<T>,
         upload: &mut Upload,
     ) -> Result<Option<Arc<T>>> {
-        let resource = resource_of(self.presentation, name).transpose()?;
+        let resource = resource_of(self.presentation, name);
         upload.is_loading = resource.is_none();
-        upload.origin = resource.as_ref().map(|it| Arc::downgrade(it) as Weak<_>);
-        Ok(resource)
+        upload.origin = resource.as_ref().map(origin_of);
+        Ok(resource.transpose()?)
     }
 
     /// A shape's meshes, and how to stretch them. Simple shapes of any size share one mesh, and so a draw call.
@@ -213,49 +234,25 @@ impl Uploader<'_> {
     ) -> Rc<Upload> {
         let addresses = std::iter::once(Arc::as_ptr(value).addr()).chain(others).collect();
         self.get(Key::Shared(addresses), |this, upload| {
-            upload.origin = Some(Arc::downgrade(value) as Weak<_>);
+            upload.origin = Some(Ok(Arc::downgrade(value) as Weak<_>));
             fill(this, upload)
         })
     }
 
     pub(super) fn material(&mut self, name: Option<&Ref<Material>>) -> Rc<Upload> {
-        self.get(Key::Material(name.cloned()), |this, upload| {
-            let loaded = name.map_or(Ok(None), |name| this.origin(name, upload));
-            let material = match &loaded {
-                Ok(material) => material.clone().unwrap_or_default(),
-                Err(_) => {
-                    let placeholder = this.renderer.placeholder_texture();
-                    let material = Material::default().with_color_texture(Ref::default());
-                    upload
-                        .materials
-                        .push(this.renderer.add_material(&material, |_| Some(placeholder))?);
-                    return loaded.map(drop);
-                }
-            };
-            upload.uses.extend(
-                material.textures().map(|image| {
-                    this.texture(image, material.normal_texture.as_ref() == Some(image))
-                }),
-            );
-            upload.is_loading |= upload.uses.iter().any(|texture| texture.is_loading);
-            if upload.is_loading {
-                return Ok(());
-            }
-            let texture = |name: &Ref<Image>| {
-                upload.uses[material.textures().position(|own| own == name)?]
-                    .textures
-                    .first()
-                    .copied()
-            };
-            upload.materials.push(this.renderer.add_material(&material, texture)?);
-            Ok(())
-        })
+        let Some(name) = name else {
+            return self.get(Key::DefaultMaterial, |this, upload| {
+                upload.materials.push(this.renderer.add_material(&Material::default(), |_| None)?);
+                Ok(())
+            });
+        };
+        self.named_material(name)
     }
 
-    fn texture(&mut self, name: &Ref<Image>, normals: bool) -> Rc<Upload> {
-        self.get(Key::Texture(name.clone(), normals), |this, upload| {
+    fn texture(&mut self, name: &Ref<Image>, is_data: bool) -> Rc<Upload> {
+        self.get(Key::Texture(name.clone(), is_data), |this, upload| {
             let Some(image) = this.origin(name, upload)? else { return Ok(()) };
-            let linear = normals.then(|| Image::clone(&image).with_color_space(ColorSpace::Linear));
+            let linear = is_data.then(|| Image::clone(&image).with_color_space(ColorSpace::Linear));
             upload.textures.push(this.renderer.add_texture(linear.as_ref().unwrap_or(&image))?);
             Ok(())
         })

@@ -6,6 +6,7 @@ mod fixture;
 mod joints;
 mod lines;
 mod loading;
+mod materials;
 mod models;
 mod motion;
 mod pictures;

@@ -1,0 +1,164 @@
+//! Named materials. Each keeps its id when it, its shader or a texture changes, so that no object
+//! is touched, and a change of numbers makes no GPU object.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use windback_render::MaterialShader;
+
+use super::{Key, Origin, Upload, Uploader, is_origin, origin_of};
+use crate::content::{Image, Map, Material, Shader};
+use crate::resources::{File, Ref, Resources};
+use crate::runtime::resource_of;
+use crate::scene::Result;
+
+#[derive(Default)]
+pub(super) struct Materials {
+    named: HashMap<Ref<Material>, Named>,
+    /// Those that are no longer what their names mean. They are drawn as they were until their
+    /// new resources have loaded.
+    stale: Vec<Ref<Material>>,
+    /// Where the renderer has been told to look for the shaders of stages.
+    shaders_from: Option<Resources>,
+}
+
+#[derive(Default)]
+struct Named {
+    upload: Rc<Upload>,
+    origin: Option<Origin>,
+    /// Its shader and its textures.
+    uses: Vec<Rc<Upload>>,
+    /// What has been logged of it.
+    faults: Vec<String>,
+}
+
+impl Materials {
+    /// Marks the materials that have changed or that use something `outdated`, and gives up those
+    /// whose names have come to mean nothing.
+    pub(super) fn note_changes(
+        &mut self,
+        resources: &Resources,
+        outdated: &[Rc<Upload>],
+    ) -> Vec<Rc<Upload>> {
+        let is_outdated = |used: &Rc<Upload>| outdated.iter().any(|it| Rc::ptr_eq(it, used));
+        let is_given_up = |name: &Ref<Material>, named: &mut Named| {
+            if is_origin(named.origin.as_ref(), name, resources)
+                && !named.uses.iter().any(is_outdated)
+            {
+                return false;
+            }
+            self.stale.push(name.clone());
+            resources.description(name.name()).is_none() || Rc::strong_count(&named.upload) == 1
+        };
+        self.named.extract_if(is_given_up).map(|it| it.1.upload).collect()
+    }
+
+    pub(super) fn take_unused(&mut self) -> impl Iterator<Item = Rc<Upload>> {
+        self.named.extract_if(|_, it| Rc::strong_count(&it.upload) == 1).map(|it| it.1.upload)
+    }
+}
+
+impl Uploader<'_> {
+    pub(super) fn named_material(&mut self, name: &Ref<Material>) -> Rc<Upload> {
+        if let Some(named) = self.uploads.materials.named.get(name) {
+            return named.upload.clone();
+        }
+        let mut named = Named::default();
+        if !self.update(name, &mut named) {
+            return Rc::new(Upload { is_loading: true, ..Upload::default() });
+        }
+        self.uploads.materials.named.entry(name.clone()).or_insert(named).upload.clone()
+    }
+
+    /// Brings stale materials up to date, and shows the renderer where stages' shaders are.
+    pub(super) fn follow_materials(&mut self) {
+        let mut stale = std::mem::take(&mut self.uploads.materials.stale);
+        stale.sort_unstable();
+        stale.dedup();
+        for name in stale {
+            let Some((name, mut named)) = self.uploads.materials.named.remove_entry(&name) else {
+                continue;
+            };
+            if !self.update(&name, &mut named) {
+                self.uploads.materials.stale.push(name.clone());
+            }
+            self.uploads.materials.named.insert(name, named);
+        }
+
+        let known = &mut self.uploads.materials.shaders_from;
+        if let Some(resources) = self.presentation.singleton::<Resources>()
+            && known.as_ref() != Some(resources)
+        {
+            let resources = known.insert(resources.clone()).clone();
+            self.renderer
+                .find_shaders_with(move |it| resources.get(it).map_err(|it| it.to_string()));
+        }
+    }
+
+    /// False, with nothing changed, while anything that it needs is on its way.
+    fn update(&mut self, name: &Ref<Material>, named: &mut Named) -> bool {
+        // An instance of a material that changes every frame would never be ready in the background.
+        let is_at_hand = |all: &&Resources| {
+            !named.upload.materials.is_empty()
+                && all.description(name.name()).is_some_and(|it| it.get::<File>().is_none())
+        };
+        let outcome = match self.presentation.singleton().filter(is_at_hand) {
+            Some(resources) => Some(resources.get(name)),
+            None => resource_of(self.presentation, name),
+        };
+        let Some(outcome) = outcome else { return false };
+        let (material, mut faults) = match &outcome {
+            Ok(material) => (material.clone(), Vec::new()),
+            Err(error) => (
+                Material::default().with_color_texture(Ref::default()).into(),
+                vec![error.to_string()],
+            ),
+        };
+
+        let program = material.shader.as_ref().map(|shader| self.shader(shader));
+        if program.as_ref().is_some_and(|it| it.is_loading) {
+            return false;
+        }
+        let shader = program.as_ref().and_then(|it| it.shader.as_ref());
+        let maps = Map::ALL.iter().filter(|map| !map.holds_colors());
+        let mut data: Vec<_> = maps.filter_map(|&map| material.texture(map)).collect();
+        data.extend(shader.into_iter().flat_map(|shader| shader.data_images(&material)));
+        let images = material.textures().filter(|_| outcome.is_ok());
+        let textures: Vec<_> =
+            images.map(|it| (it, self.texture(it, data.contains(&it)))).collect();
+        if textures.iter().any(|(_, texture)| texture.is_loading) {
+            return false;
+        }
+
+        let resolve = |image: &Ref<Image>| {
+            textures.iter().find(|(own, _)| *own == image)?.1.textures.first().copied()
+        };
+        let mut put = || -> Result {
+            let id = match named.upload.materials.first() {
+                Some(&id) => self.renderer.set_material(id, &material, resolve).map(|()| id)?,
+                None => {
+                    let id = self.renderer.add_material(&material, resolve)?;
+                    named.upload = Rc::new(Upload { materials: vec![id], ..Upload::default() });
+                    id
+                }
+            };
+            Ok(shader.map_or(Ok(()), |shader| self.renderer.set_material_shader(id, shader))?)
+        };
+        faults.extend(put().err().map(|error| error.to_string()));
+        faults.extend(crate::material::faults(name, &material, shader));
+        for fault in faults.iter().filter(|fault| !named.faults.contains(fault)) {
+            tracing::error!("{fault}");
+        }
+        named.uses = textures.into_iter().map(|(_, texture)| texture).chain(program).collect();
+        (named.origin, named.faults) = (Some(origin_of(&outcome)), faults);
+        true
+    }
+
+    fn shader(&mut self, name: &Ref<Shader>) -> Rc<Upload> {
+        self.get(Key::Shader(name.clone()), |this, upload| {
+            let Some(shader) = this.origin(name, upload)? else { return Ok(()) };
+            upload.shader = Some(MaterialShader::new(&shader)?);
+            Ok(())
+        })
+    }
+}
