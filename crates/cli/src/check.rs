@@ -1,5 +1,7 @@
+use windback::content::{Shader, check_material};
 use windback::input::{InputMap, Rebinds};
 use windback::prelude::*;
+use windback::render::check_shader;
 use windback::runtime::Preferences;
 use windback::scene::Schema;
 
@@ -21,8 +23,33 @@ fn check_one(file: &str, schema: Option<Schema>) -> Result {
             .iter()
             .for_each(|warning| eprintln!("warning: {warning}")),
         Kind::Image => _ = Image::load(&file::source(), file)?,
+        Kind::Shader => check_shader(&Shader::load(&file::source(), file)?)?,
+        Kind::Material => check_material_file(file)?,
     }
     Ok(())
+}
+
+fn check_material_file(file: &str) -> Result {
+    let mut app = App::standard();
+    app.plugin(ContentPlugin::new(file::source())).resource(file, File::new(file));
+    let game = app.build_with(["--headless", "--threads", "1"])?;
+    let resources = game.simulation().singleton::<Resources>();
+    let errors = resources.map(|it| check_material(it, &Ref::new(file))).unwrap_or_default();
+    if errors.is_empty() { Ok(()) } else { Err(Error::msg(errors.join("\n"))) }
+}
+
+/// What is wrong with a resource, if it is a material or a shader.
+fn shading_faults(resources: &Resources, name: &str) -> Option<Vec<String>> {
+    let description = resources.description(name)?;
+    let path = description.get::<File>().map_or(String::new(), |file| file.path.to_lowercase());
+    if Shader::is_shader_path(&path) {
+        let check = || -> Result { Ok(check_shader(&*resources.get(&Ref::new(name))?)?) };
+        return Some(check().err().iter().map(ToString::to_string).collect());
+    }
+    let is_material = description.get::<Material>().is_some()
+        || description.get::<MaterialInstance>().is_some()
+        || [".material.ron", ".material.json"].iter().any(|ending| path.ends_with(ending));
+    is_material.then(|| check_material(resources, &Ref::new(name)))
 }
 
 /// Loading a scene builds the resources that it uses; those that it only describes are built here.
@@ -33,6 +60,12 @@ fn check_scene(file: &str, schema: Option<Schema>) -> Result {
     let mut errors = game.faults().to_vec();
     if let Some(resources) = game.simulation().singleton::<Resources>() {
         for name in resources.names() {
+            if let Some(mut faults) = shading_faults(resources, &name) {
+                // Each material of a broken shader gives the shader's error.
+                faults.retain(|fault| !errors.contains(fault));
+                errors.extend(faults);
+                continue;
+            }
             let Some(path) =
                 resources.description(&name).and_then(|it| Some(it.get::<File>()?.path.clone()))
             else {

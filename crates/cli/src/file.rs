@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use windback::content::FolderSource;
+use windback::content::{FolderSource, Shader};
 use windback::prelude::*;
 use windback::reflect::Document;
 
@@ -14,6 +14,8 @@ pub(crate) enum Kind {
     Settings,
     Model,
     Image,
+    Material,
+    Shader,
 }
 
 /// Paths are taken as they are given, from the working directory.
@@ -49,6 +51,7 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
     match stem.and_then(|stem| stem.rsplit(['.', '/', '\\']).next()) {
         Some("scene") => Ok(Kind::Scene),
         Some("settings") => Ok(Kind::Settings),
+        Some("material") => Ok(Kind::Material),
         Some(ending) => {
             let document = Document::parse(file, &read(file)?)?;
             let root = document.root();
@@ -64,10 +67,11 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
         }
         None if Model::is_model_path(file) => Ok(Kind::Model),
         None if Image::is_image_path(file) => Ok(Kind::Image),
+        None if Shader::is_shader_path(file) => Ok(Kind::Shader),
         None => {
             std::fs::metadata(file).map_err(|error| unreadable(file, error))?;
             Err(Error::msg(format_args!(
-                "{file}: expected a name that ends in .ron, .json, .glb, .gltf, .obj, .png, .jpg or .hdr"
+                "{file}: expected a name that ends in .ron, .json, .wgsl, .glb, .gltf, .obj, .png, .jpg or .hdr"
             )))
         }
     }

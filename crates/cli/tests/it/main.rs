@@ -1,6 +1,7 @@
 //! The command as a user runs it, with no display.
 
 mod documents;
+mod materials;
 
 use std::fs;
 use std::process::Command;
