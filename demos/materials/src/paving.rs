@@ -37,7 +37,7 @@ impl Paving {
             let grain = lumps(Vec2::new(x as f32, y as f32) / 40.0 + tile * 99.0, 5);
             let value = match self.map {
                 Map::Colors => {
-                    let stone = Vec3::new(0.52, 0.5, 0.49).lerp(Vec3::new(0.66, 0.61, 0.55), tile);
+                    let stone = Vec3::new(0.3, 0.31, 0.34).lerp(Vec3::new(0.45, 0.42, 0.4), tile);
                     stone * (0.75 + 0.4 * grain) * (0.55 + 0.45 * top)
                 }
                 Map::Normals => {
@@ -45,7 +45,7 @@ impl Paving {
                     let up = height(x, y + 1) - height(x, y + SIDE - 1);
                     Vec3::new(across, up, 2.5).normalize() * 0.5 + 0.5
                 }
-                Map::Finish => Vec3::new(0.5 + 0.5 * top, 0.9 - top * (0.75 - 0.5 * grain), 0.0),
+                Map::Finish => Vec3::new(0.5 + 0.5 * top, 0.9 - top * (0.68 - 0.35 * grain), 0.0),
             };
             value.extend(1.0).to_array().map(|channel| (channel * 255.0).round() as u8)
         })

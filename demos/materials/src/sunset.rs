@@ -39,24 +39,25 @@ impl Sunset {
 fn light(toward: Vec3, sun: Vec3, [far_ridge, near_ridge]: [f32; 2]) -> Vec3 {
     let (height, from_sun) = (toward.y.max(0.0), toward.distance_squared(sun));
     let sunward = 1.0 / (1.0 + from_sun * 1.1);
-    let haze = Vec3::new(0.5, 0.4, 0.5).lerp(Vec3::new(2.3, 1.0, 0.3), sunward * sunward.sqrt());
-    let blue = Vec3::new(0.2, 0.4, 0.75).lerp(Vec3::new(0.05, 0.14, 0.42), height.sqrt());
-    let low = 1.0 / (1.0 + height * height * 70.0);
-    let glow = 0.05 / (from_sun + 0.02) + 30.0 * ease(0.0008, 0.0004, from_sun);
+    let haze =
+        Vec3::new(0.62, 0.36, 0.36).lerp(Vec3::new(2.8, 1.05, 0.22), sunward * sunward.sqrt());
+    let blue = Vec3::new(0.13, 0.33, 0.7).lerp(Vec3::new(0.03, 0.11, 0.4), height.sqrt());
+    let low = 1.0 / (1.0 + height * height * 110.0);
+    let glow = 0.02 / (from_sun + 0.01) + 30.0 * ease(0.0008, 0.0004, from_sun);
     let mut light = blue.lerp(haze, low) + Vec3::new(1.0, 0.62, 0.3) * glow;
 
     if height > 0.0 {
         // A level sheet of cloud, bright on the side where it thins toward the sun.
-        let place = Vec2::new(toward.x * 0.8, toward.z * 1.3) / (height + 0.14);
+        let place = Vec2::new(toward.x * 1.5, toward.z * 1.7) / (height + 0.14);
         let cloud = lumps(place, 6);
         let lit = ease(-0.07, 0.1, cloud - lumps(place + Vec2::new(sun.x, sun.z) * 0.2, 3));
         let bright = Vec3::new(1.1, 0.7, 0.6).lerp(Vec3::new(3.2, 1.7, 0.8), sunward);
         let color = Vec3::new(0.24, 0.21, 0.33).lerp(bright, lit * lit);
-        light = light.lerp(color, ease(0.5, 0.68, cloud) * ease(0.0, 0.12, height) * 0.92);
+        light = light.lerp(color, ease(0.46, 0.64, cloud) * ease(0.02, 0.14, height) * 0.92);
     }
     let hill = Vec3::new(0.07, 0.08, 0.16);
     for (top, mist) in [(far_ridge * 0.13 - 0.015, 0.42), (near_ridge * 0.08 - 0.015, 0.2)] {
         light = light.lerp(hill.lerp(haze, mist), ease(top + 0.002, top - 0.002, toward.y));
     }
-    light.lerp(Vec3::new(0.1, 0.085, 0.085), ease(0.0, -0.2, toward.y))
+    light.lerp(Vec3::new(0.11, 0.085, 0.08), ease(0.0, -0.2, toward.y))
 }
