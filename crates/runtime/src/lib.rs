@@ -22,8 +22,8 @@ pub use app::{App, Backend, LoadedFile, Preferences, Settings, WindowPreferences
 pub use clock::Time;
 pub use devices::Rumbles;
 pub use flags::{Flag, Flags, UsageError};
-pub use flow::{Flow, Keep, OtherWorld, resource_of};
-pub use game::{Exit, Game, WorldKey, world_named};
+pub use flow::{Flow, Keep, OtherWorld, OwnWorld, resource_in, resource_of};
+pub use game::{Exit, Game, WorldKey, simulations, world_named};
 pub use hooks::GameContext;
 pub use input::{InputFrame, Outbox};
 pub use plugin::Plugin;

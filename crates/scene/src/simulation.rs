@@ -19,6 +19,22 @@ pub struct Simulation {
 }
 
 impl Simulation {
+    /// Holds a world to be drawn `blend` of the way from its last step but one to its last.
+    pub fn new(world: World, blend: f32) -> Self {
+        let step = world.singleton::<State>().map_or(0, |state| state.step);
+        Self { world, step, blend }
+    }
+
+    /// How far the picture is from the last step but one (zero) to the last (one).
+    pub fn blend(&self) -> f32 {
+        self.blend
+    }
+
+    /// Gives the world back.
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
     /// Runs `present` while `presentation` holds `simulation`. The picture is for a moment `blend`
     /// of the way from the last step but one (zero) to the last (one).
     ///
@@ -30,8 +46,7 @@ impl Simulation {
         blend: f32,
         present: impl FnOnce(&mut World) -> R,
     ) -> R {
-        let step = simulation.singleton::<State>().map_or(0, |state| state.step);
-        presentation.insert_singleton(Self { world: std::mem::take(simulation), step, blend });
+        presentation.insert_singleton(Self::new(std::mem::take(simulation), blend));
         let result = present(presentation);
         *simulation = presentation
             .remove_singleton::<Self>()

@@ -6,7 +6,7 @@ use windback_ecs::World;
 use windback_reflect::unknown_name;
 
 use super::request::{Act, Granted, Request};
-use super::{COMMAND, Flow, Patience, reload, scenes};
+use super::{COMMAND, Flow, Patience, owner_of, reload, scenes};
 use crate::game::Motion;
 use crate::input::Command;
 use crate::{Error, Game, InputFrame, Result};
@@ -26,12 +26,17 @@ impl Game {
     }
 
     fn carry_out(&mut self, Granted { from, request, failed }: Granted, mail: &mut Mail) -> Result {
+        let is_from_closed = from.as_ref().is_some_and(|name| self.worlds.get(name).is_none());
         if let Some(flow) = from.and_then(|name| self.flow_of(&name).ok()) {
             let place = flow.requests.iter().position(|waiting| *waiting == request);
             place.map(|place| flow.requests.remove(place));
             note_outcome(flow, &request.act, failed);
         }
         let Request { world: name, act } = request;
+        if act == Act::Close && owner_of(&name).is_some() && self.worlds.get(&name).is_none() {
+            // A node's world that did not load has been reported already.
+            return Ok(());
+        }
         let concerned = if matches!(act, Act::Open { .. }) { Flow::MAIN } else { &name };
         note_outcome(self.flow_of(concerned)?, &act, failed);
         if let Some(path) = act.scene().filter(|_| failed) {
@@ -65,6 +70,8 @@ impl Game {
             Act::Open { .. } if self.worlds.get(&name).is_some() => {
                 return Err(Error::msg(format_args!("the world {name:?} is open already")));
             }
+            // Its owner was closed earlier in this tick.
+            Act::Open { .. } if is_from_closed && owner_of(&name).is_some() => {}
             Act::Open { path } => {
                 let scene = self.loads.now(&path)?;
                 let mut opened = self.blank_world(&name);
@@ -76,17 +83,23 @@ impl Game {
             Act::Refresh | Act::Reload { .. } if self.timeline.has_wound(&name) => {}
             Act::Refresh => self.worlds.get_mut(&name).into_iter().for_each(reload::refresh),
             Act::Reload { path } => self.reload_scene(&name, &path),
-            Act::Close => {
-                let closed = self.worlds.remove(&name);
-                let mut closed = closed.ok_or(Error::msg("the main world cannot be closed"))?;
-                scenes::clear(&mut closed.world, &mut self.stages, |_, _| false);
-                let main = self.flow_of(Flow::MAIN)?;
-                if *main.shown == name {
-                    main.shown = Flow::MAIN.into();
-                }
-            }
+            Act::Close => self.close_world(&name)?,
         }
         Ok(())
+    }
+
+    /// The worlds that its nodes own go with it.
+    fn close_world(&mut self, name: &str) -> Result {
+        let closed = self.worlds.remove(name);
+        let mut closed = closed.ok_or(Error::msg("the main world cannot be closed"))?;
+        scenes::clear(&mut closed.world, &mut self.stages, |_, _| false);
+        let main = self.flow_of(Flow::MAIN)?;
+        if *main.shown == *name {
+            main.shown = Flow::MAIN.into();
+        }
+        let owned = self.worlds.iter().filter(|it| owner_of(&it.name) == Some(name));
+        let owned: Vec<_> = owned.map(|it| it.name.clone()).collect();
+        owned.iter().try_for_each(|name| self.close_world(name))
     }
 
     pub(super) fn flow_of(&mut self, name: &str) -> Result<&mut Flow> {

@@ -6,6 +6,7 @@
 mod carry_out;
 mod grant;
 mod loads;
+mod owned;
 mod parking;
 mod reload;
 mod request;
@@ -23,11 +24,14 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 pub(crate) use loads::{Failure, Loads, Patience};
+pub use owned::OwnWorld;
+use owned::Owned;
+pub(crate) use owned::{follow_owners, owner_of, stands_still};
 pub(crate) use reload::HotReload;
 pub use request::OtherWorld;
 use request::{Act, Request};
 pub(crate) use request::{COMMAND, parties};
-pub use resource::resource_of;
+pub use resource::{resource_in, resource_of};
 pub(crate) use saved::SavedFlow;
 pub use scenes::Keep;
 use scenes::Placed;
@@ -56,6 +60,7 @@ pub struct Flow {
     placings: u64,
     requests: Vec<Request>,
     failed: Option<String>,
+    owned: Vec<Owned>,
     /// The resources that the simulation may use. Each reference keeps its resource loaded.
     arrived: Arc<BTreeSet<Ref<()>>>,
     /// The presentation's alone.
@@ -85,6 +90,7 @@ impl Flow {
             placings: 0,
             requests: Vec::new(),
             failed: None,
+            owned: Vec::new(),
             arrived: Arc::default(),
             frame: None,
             before_last_step: ChangeTick::ZERO,
@@ -222,6 +228,7 @@ impl Flow {
         (self.paused, self.time_scale.to_bits(), self.placings).hash(hasher);
         std::hash::Hasher::write(hasher, self.shown.as_bytes());
         windback_reflect::hash(&self.requests, hasher);
+        self.owned.iter().for_each(|it| std::hash::Hasher::write(hasher, it.name.as_bytes()));
     }
 
     /// Every mirror must have seen the world. Its next step looks back no further than its last.

@@ -17,7 +17,15 @@ pub fn resource_of<T: Any + Send + Sync>(
     world: &World,
     reference: &Ref<T>,
 ) -> Option<Result<Arc<T>, ResourceError>> {
-    let resources = world.singleton::<Resources>()?;
+    resource_in(world, world.singleton()?, reference)
+}
+
+/// As [`resource_of`], but by the names of `resources`, which the presentation may take from any world.
+pub fn resource_in<T: Any + Send + Sync>(
+    world: &World,
+    resources: &Resources,
+    reference: &Ref<T>,
+) -> Option<Result<Arc<T>, ResourceError>> {
     let needs_no_constructor =
         || resources.description(reference.name()).is_none_or(|it| it.get::<T>().is_some());
     match world.singleton::<Flow>() {

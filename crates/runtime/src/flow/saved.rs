@@ -10,7 +10,7 @@ use windback_resources::{Ref, Resources};
 use windback_scene::{Prefabs, SaveError};
 
 use super::request::{Request, tidy};
-use super::{Flow, Patience, Placed};
+use super::{Flow, Owned, Patience, Placed};
 use crate::app::LoadedScene;
 use crate::{Game, Result};
 
@@ -25,6 +25,7 @@ pub(crate) struct SavedFlow {
     placings: u64,
     requests: Vec<Request>,
     failed: Option<String>,
+    owned: Vec<Owned>,
     arrived: Vec<String>,
     /// The scenes whose resources the world sees, nearest first. A kept node may use an old one's.
     scopes: Vec<String>,
@@ -54,6 +55,7 @@ impl SavedFlow {
             placings,
             requests,
             failed,
+            owned,
             arrived,
             frame: _,
             before_last_step: _,
@@ -75,6 +77,7 @@ impl SavedFlow {
             placings: *placings,
             requests: requests.clone(),
             failed: failed.clone(),
+            owned: owned.clone(),
             arrived: arrived.iter().map(|it| it.name().to_owned()).collect(),
             scopes: scopes.map(str::to_owned).collect(),
         }
@@ -99,6 +102,7 @@ impl Game {
             placings,
             requests,
             failed,
+            owned,
             arrived,
             scopes,
         } = saved;
@@ -114,6 +118,7 @@ impl Game {
             placings,
             requests,
             failed,
+            owned,
             ..Flow::new(name)
         };
         for SavedScene { path, serial, nodes } in scenes {

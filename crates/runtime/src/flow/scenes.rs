@@ -9,7 +9,7 @@ use windback_reflect::Reflect;
 use windback_resources::{Ref, Resources};
 use windback_scene::{Node, Prefabs, Transforms, Tree};
 
-use super::Flow;
+use super::{Flow, follow_owners};
 use crate::app::LoadedScene;
 use crate::game::Stages;
 use crate::{Error, Game, Result, stage};
@@ -108,6 +108,7 @@ impl Game {
         place(world, scene, &kept);
         stages.run(stage::STARTUP, world);
         world.propagate_transforms();
+        follow_owners(world, stages);
     }
 
     pub(super) fn add_scene(&mut self, name: &str, scene: Arc<LoadedScene>) {
@@ -128,6 +129,7 @@ impl Game {
             destroy(world, &mut self.stages, &placed.nodes, World::has::<Keep>);
             release_resources(world);
             world.propagate_transforms();
+            follow_owners(world, &mut self.stages);
         }
         Ok(())
     }
@@ -136,6 +138,7 @@ impl Game {
 pub(super) fn settle(world: &mut World, stages: &mut Stages) {
     stages.settle(world);
     world.propagate_transforms();
+    follow_owners(world, stages);
 }
 
 /// Whether an entity is marked [`Keep`], or is below a node that is.

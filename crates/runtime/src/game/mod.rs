@@ -16,7 +16,7 @@ pub(crate) use tick::step_world;
 use windback_ecs::{ChangeTick, World};
 use windback_scene::{Simulation, Transforms, Types};
 pub(crate) use worlds::{Motion, Simulated, Worlds};
-pub use worlds::{WorldKey, world_named};
+pub use worlds::{WorldKey, simulations, world_named};
 
 use crate::app::put_out;
 use crate::clock::Clock;

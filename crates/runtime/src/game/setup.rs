@@ -18,7 +18,9 @@ use crate::flow::{Loads, Patience, Singletons, Staging};
 use crate::hooks::Warned;
 use crate::rewind::Timeline;
 use crate::save::Saving;
-use crate::{Exit, Flags, Flow, Game, Keep, Outbox, Plugin, Result, Rewind, Rumbles, Saves, Time};
+use crate::{
+    Exit, Flags, Flow, Game, Keep, Outbox, OwnWorld, Plugin, Result, Rewind, Rumbles, Saves, Time,
+};
 
 /// What each new simulated world is given.
 pub(crate) struct Furniture {
@@ -35,6 +37,7 @@ impl Game {
         // A save holds the first four by its own means. The player's fingers are not loaded.
         types.unsaved::<Time>().unsaved::<Rng>().unsaved::<Flow>().unsaved::<Resources>();
         types.unsaved::<Actions>().unsaved::<Exit>().unsaved::<Rewind>();
+        types.component::<OwnWorld>();
         types.component::<Keep>().state::<Flow>().state::<Resources>().hasher(|world| {
             let mut hasher = StableHasher::new();
             world

@@ -71,18 +71,17 @@ impl Game {
         // A world that this tick resumes stands until the next, or it would see the very key press
         // that resumed it.
         for it in self.worlds.iter_mut().filter(|it| !self.timeline.has_wound(&it.name)) {
-            it.motion = if is_paused(&it.world) { Motion::Still } else { Motion::Forwards };
+            it.motion = Motion::Forwards;
         }
+        self.worlds.hold_still(|name| !self.timeline.has_wound(name));
         let mail = self.carry_out_requests(input);
+        self.worlds.hold_still(|_| true);
         let Self { worlds, stages, clock, commands: types, timeline, .. } = self;
         for it in worlds.iter_mut() {
             let is_main = *it.name == *Flow::MAIN;
             let plain = input.commands.iter().filter(|it| is_main && it.kind != flow::COMMAND);
             let sent = mail.iter().filter(|(to, _)| **to == *it.name).map(|(_, command)| command);
             let commands: Vec<_> = plain.chain(sent).cloned().collect();
-            if is_paused(&it.world) {
-                it.motion = Motion::Still;
-            }
             if it.motion == Motion::Forwards && !timeline.has_wound(&it.name) {
                 timeline.step(it, &input.actions, commands, &mut |world, actions, commands| {
                     step_world(world, stages, types, clock, actions, commands);
@@ -91,13 +90,10 @@ impl Game {
                 apply_commands(&mut it.world, stages, types, &commands);
                 stages.settle(&mut it.world);
                 it.world.propagate_transforms();
+                flow::follow_owners(&mut it.world, stages);
             }
         }
     }
-}
-
-fn is_paused(world: &World) -> bool {
-    world.singleton().is_some_and(Flow::is_paused)
 }
 
 /// All that a world does in a tick, unless it is paused. It depends on nothing but its arguments.
@@ -127,6 +123,7 @@ pub(crate) fn step_world(
     stages.run(stage::PHYSICS, world);
     stages.run(stage::LATE_FIXED_UPDATE, world);
     world.propagate_transforms();
+    flow::follow_owners(world, stages);
     world.singleton_mut().into_iter().for_each(Flow::grant_own);
 }
 

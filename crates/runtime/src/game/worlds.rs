@@ -1,13 +1,13 @@
 //! The simulated worlds.
 
 use std::hash::Hasher;
-use std::mem::take;
 use std::sync::Arc;
 
 use windback_ecs::World;
 use windback_math::StableHasher;
 use windback_scene::{Simulation, Types};
 
+use crate::flow::stands_still;
 use crate::{Flow, Game};
 
 /// A singleton that tells a simulated world from every other that its game has had, also from an
@@ -90,6 +90,16 @@ impl Worlds {
         self.0.extract_if(1.., |it| !kept(it)).for_each(drop);
     }
 
+    /// Stops those of the `chosen` worlds that are paused, or that their owners hold still.
+    pub(super) fn hold_still(&mut self, chosen: impl Fn(&str) -> bool) {
+        for index in 0..self.0.len() {
+            let name = &self.0[index].name;
+            if chosen(name) && stands_still(self, name) {
+                self.0[index].motion = Motion::Still;
+            }
+        }
+    }
+
     pub(crate) fn shown(&self) -> &Simulated {
         &self.0[self.shown_index()]
     }
@@ -119,13 +129,33 @@ impl Worlds {
     ) -> R {
         let index = self.shown_index();
         let mut shown = self.0.remove(index);
-        presentation.insert_singleton(take(self));
+        let others = self.0.drain(..).map(|Simulated { name, world, motion }| {
+            (name, Simulation::new(world, motion.blend(blend)), motion)
+        });
+        presentation.insert_singleton(Others(others.collect()));
         let blend = shown.motion.blend(blend);
         let result = Simulation::lend(&mut shown.world, presentation, blend, present);
-        *self = presentation.remove_singleton().expect("only this crate can name the type");
+        let Others(others) =
+            presentation.remove_singleton().expect("no one else can name the type");
+        self.0.extend(others.into_iter().map(|(name, simulation, motion)| Simulated {
+            name,
+            world: simulation.into_world(),
+            motion,
+        }));
         self.0.insert(index, shown);
         result
     }
+}
+
+/// The worlds that are not shown, while the presentation has them.
+struct Others(Vec<(Arc<str>, Simulation, Motion)>);
+
+/// Every simulated world with its name, the shown one first, while `presentation` is updated or drawn.
+pub fn simulations(presentation: &World) -> impl Iterator<Item = (&str, &Simulation)> {
+    let shown = presentation.singleton::<Simulation>();
+    let shown = shown.and_then(|it| Some((it.singleton::<Flow>()?.name(), it)));
+    let others = presentation.singleton::<Others>().into_iter().flat_map(|it| &it.0);
+    shown.into_iter().chain(others.map(|(name, simulation, _)| (&**name, simulation)))
 }
 
 /// The simulated world of this name, to read from `world`. The presentation sees every one while it
@@ -135,7 +165,7 @@ pub fn world_named<'w>(world: &'w World, name: &str) -> Option<&'w World> {
     if near.singleton::<Flow>()?.name() == name {
         return Some(near);
     }
-    world.singleton::<Worlds>()?.get(name)
+    simulations(world).find(|&(other, _)| other == name).map(|(_, simulation)| &**simulation)
 }
 
 impl Game {

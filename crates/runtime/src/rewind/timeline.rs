@@ -12,6 +12,7 @@ use super::Status;
 use super::log::Log;
 use super::track::{Step, Stepper, Track};
 use crate::InputFrame;
+use crate::flow::owner_of;
 use crate::game::{Simulated, Stages, Worlds};
 use crate::input::Command;
 
@@ -42,7 +43,9 @@ impl Timeline {
     }
 
     pub(super) fn rewinds(&self, world: &str) -> bool {
-        self.reach > 0 && self.exempt.iter().all(|exempt| **exempt != *world)
+        // A node's world is exempt with the node's.
+        let mut line = std::iter::successors(Some(world), |name| owner_of(name));
+        self.reach > 0 && line.all(|name| self.exempt.iter().all(|exempt| **exempt != *name))
     }
 
     /// Whether the last tick wound this world in place of stepping it.

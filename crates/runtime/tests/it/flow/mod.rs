@@ -1,6 +1,7 @@
 //! Scenes, worlds, pause and hot reload, on files that a test can change and hold shut.
 
 mod anchors;
+mod owned;
 mod reloading;
 mod saving;
 mod scenes;
