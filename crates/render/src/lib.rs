@@ -2,6 +2,7 @@
 
 mod assets;
 mod camera;
+mod composition;
 mod error;
 mod fog;
 mod gpu;
@@ -20,6 +21,7 @@ mod view;
 pub use assets::material::variant::Surfaces;
 pub use assets::{MaterialId, MeshId, PanoramaId, TextureId};
 pub use camera::{Camera, Projection, ToneCurve};
+pub use composition::{Composition, Layer, PixelRect};
 pub use error::{Error, Result};
 pub use fog::Fog;
 pub use gpu::Owned;

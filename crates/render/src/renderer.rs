@@ -5,7 +5,7 @@ use windback_rhi::{Device, Stats, Texture, TextureDesc};
 use crate::assets::Assets;
 use crate::gpu::Gpu;
 use crate::view::State;
-use crate::{Error, FrameTexture, RenderScene, Result, View};
+use crate::{Error, FrameTexture, Owned, RenderScene, Result, View};
 
 /// Where a view is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,27 @@ impl FrameStats {
     }
 }
 
+impl std::ops::AddAssign for FrameStats {
+    fn add_assign(&mut self, other: Self) {
+        let Self {
+            draw_calls,
+            triangles,
+            instances,
+            culled,
+            lamps,
+            bytes_uploaded,
+            objects_created,
+        } = other;
+        self.draw_calls += draw_calls;
+        self.triangles += triangles;
+        self.instances += instances;
+        self.culled += culled;
+        self.lamps += lamps;
+        self.bytes_uploaded += bytes_uploaded;
+        self.objects_created += objects_created;
+    }
+}
+
 /// A device, and the meshes, textures and materials on it, which any number of scenes can share.
 #[derive(Debug)]
 pub struct Renderer {
@@ -79,33 +100,51 @@ impl Renderer {
         view: &mut View,
         target: Target,
     ) -> Result<FrameStats> {
-        let Self { gpu, assets } = self;
-        if view.state.renderer != gpu.identity {
-            view.state = State::new(gpu.identity.clone());
+        if view.state.renderer != self.gpu.identity {
+            view.state = State::new(self.gpu.identity.clone());
         }
-        gpu.destroy_dropped();
+        self.gpu.destroy_dropped();
+        let mut picture = view.state.picture.take();
+        let drawn = self.draw_into(target, &mut picture, |Self { gpu, assets }, texture| {
+            view.draw(gpu, assets, scene, texture)
+        });
+        view.state.picture = picture;
+        drawn
+    }
+
+    /// Waits for the GPU and reads what [`Target::Offscreen`] last drew, as 8-bit sRGB.
+    pub fn read_picture(&mut self, view: &View) -> Result<Image> {
+        self.read(view.picture())
+    }
+
+    /// Calls `draw` with the target's texture, if it has one. `picture` is for an off-screen target.
+    pub(crate) fn draw_into(
+        &mut self,
+        target: Target,
+        picture: &mut Option<Owned<Texture>>,
+        draw: impl FnOnce(&mut Self, Texture) -> Result<FrameStats>,
+    ) -> Result<FrameStats> {
         match target {
-            Target::Texture(texture) => view.draw(gpu, assets, scene, texture),
+            Target::Texture(texture) => draw(self, texture),
             Target::Offscreen(size) if size.min_element() == 0 => Ok(FrameStats::default()),
             Target::Offscreen(UVec2 { x, y }) => {
                 let desc = TextureDesc::new("picture", FrameTexture::OUTPUT.format, x, y).target();
-                let (texture, _) = gpu.ensure_texture(&mut view.state.picture, &desc)?;
-                view.draw(gpu, assets, scene, texture)
+                let (texture, _) = self.gpu.ensure_texture(picture, &desc)?;
+                draw(self, texture)
             }
             Target::Window => {
-                let Some(frame) = gpu.device.acquire_frame()? else {
+                let Some(frame) = self.gpu.device.acquire_frame()? else {
                     return Ok(FrameStats::default());
                 };
-                let drawn = view.draw(gpu, assets, scene, frame.texture);
-                let presented = gpu.device.present();
+                let drawn = draw(self, frame.texture);
+                let presented = self.gpu.device.present();
                 drawn.and_then(|stats| Ok(presented.map(|()| stats)?))
             }
         }
     }
 
-    /// Waits for the GPU and reads what [`Target::Offscreen`] last drew, as 8-bit sRGB.
-    pub fn read_picture(&mut self, view: &View) -> Result<Image> {
-        let pixels = self.gpu.device.read_texture(view.picture().ok_or(Error::NoPicture)?)?;
+    pub(crate) fn read(&mut self, picture: Option<Texture>) -> Result<Image> {
+        let pixels = self.gpu.device.read_texture(picture.ok_or(Error::NoPicture)?)?;
         Image::new(pixels.width, pixels.height, pixels.bytes, ColorSpace::Srgb)
             .map_err(|_| Error::NoPicture)
     }
