@@ -89,6 +89,11 @@ impl Mirror {
         lights.into_values().for_each(|light| _ = scene.remove_light(light));
     }
 
+    /// Whether anything is not drawn until its resources have loaded.
+    pub(super) fn is_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
     pub(super) fn update(
         &mut self,
         source: Source<'_>,

@@ -1,6 +1,7 @@
 //! Which resources are on the GPU. Each is uploaded when it is first drawn, and freed when it no longer is.
 
 mod materials;
+mod worlds;
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -13,7 +14,7 @@ use crate::content::{ColorSpace, Image, Material, Mesh, Model, Shader, Shape};
 use crate::ecs::World;
 use crate::math::{Affine3A, Primitive, Vec2, Vec3};
 use crate::resources::{Ref, ResourceError, Resources};
-use crate::runtime::resource_of;
+use crate::runtime::resource_in;
 use crate::scene::Result;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -32,7 +33,7 @@ enum Key {
 }
 
 /// What one resource became. One that could not be loaded has less, or nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Upload {
     /// Each with its place in the model. Meshes and materials may be another upload's.
     pub(super) parts: Vec<(MeshId, MaterialId, Affine3A)>,
@@ -46,6 +47,8 @@ pub(super) struct Upload {
     /// What it was made from.
     origin: Option<Origin>,
     shader: Option<MaterialShader>,
+    /// Another world's upload, of which this is a copy that owns nothing.
+    lender: Option<Rc<Upload>>,
 }
 
 /// A resource, or why it could not be built.
@@ -64,6 +67,7 @@ fn is_origin<T: Any + Send + Sync>(old: Option<&Origin>, name: &Ref<T>, all: &Re
     }
 }
 
+/// By the names of one world.
 #[derive(Default)]
 pub(super) struct Uploads {
     current: HashMap<Key, Rc<Upload>>,
@@ -77,8 +81,10 @@ impl Uploads {
         &'a mut self,
         renderer: &'a mut Renderer,
         presentation: &'a World,
+        resources: &'a Resources,
+        peers: Vec<&'a Self>,
     ) -> Uploader<'a> {
-        let mut uploader = Uploader { uploads: self, renderer, presentation };
+        let mut uploader = Uploader { uploads: self, renderer, presentation, resources, peers };
         uploader.follow_materials();
         uploader
     }
@@ -113,7 +119,7 @@ impl Uploads {
             if unused.is_empty() {
                 return;
             }
-            for upload in unused {
+            for upload in unused.iter().filter(|upload| upload.lender.is_none()) {
                 upload.mesh.map(|mesh| renderer.remove_mesh(mesh));
                 upload
                     .materials
@@ -130,6 +136,9 @@ pub(super) struct Uploader<'a> {
     uploads: &'a mut Uploads,
     renderer: &'a mut Renderer,
     presentation: &'a World,
+    resources: &'a Resources,
+    /// Those of the other worlds.
+    peers: Vec<&'a Uploads>,
 }
 
 impl Uploader<'_> {
@@ -137,6 +146,9 @@ impl Uploader<'_> {
     fn get(&mut self, key: Key, fill: impl FnOnce(&mut Self, &mut Upload) -> Result) -> Rc<Upload> {
         if let Some(upload) = self.uploads.current.get(&key) {
             return upload.clone();
+        }
+        if let Some(copy) = self.borrowed(&key) {
+            return self.uploads.current.entry(key).or_insert(Rc::new(copy)).clone();
         }
         let mut upload = Upload::default();
         if let Err(error) = fill(self, &mut upload) {
@@ -154,7 +166,7 @@ impl Uploader<'_> {
         name: &Ref<T>,
         upload: &mut Upload,
     ) -> Result<Option<Arc<T>>> {
-        let resource = resource_of(self.presentation, name);
+        let resource = resource_in(self.presentation, self.resources, name);
         upload.is_loading = resource.is_none();
         upload.origin = resource.as_ref().map(origin_of);
         Ok(resource.transpose()?)

@@ -9,7 +9,7 @@ use windback_render::MaterialShader;
 use super::{Key, Origin, Upload, Uploader, is_origin, origin_of};
 use crate::content::{Image, Map, Material, Shader};
 use crate::resources::{File, Ref, Resources};
-use crate::runtime::resource_of;
+use crate::runtime::resource_in;
 use crate::scene::Result;
 
 #[derive(Default)]
@@ -18,8 +18,6 @@ pub(super) struct Materials {
     /// Those that are no longer what their names mean. They are drawn as they were until their
     /// new resources have loaded.
     stale: Vec<Ref<Material>>,
-    /// Where the renderer has been told to look for the shaders of stages.
-    shaders_from: Option<Resources>,
 }
 
 #[derive(Default)]
@@ -53,6 +51,10 @@ impl Materials {
         self.named.extract_if(is_given_up).map(|it| it.1.upload).collect()
     }
 
+    pub(super) fn into_uploads(self) -> impl Iterator<Item = Rc<Upload>> {
+        self.named.into_values().map(|it| it.upload)
+    }
+
     pub(super) fn take_unused(&mut self) -> impl Iterator<Item = Rc<Upload>> {
         self.named.extract_if(|_, it| Rc::strong_count(&it.upload) == 1).map(|it| it.1.upload)
     }
@@ -70,7 +72,7 @@ impl Uploader<'_> {
         self.uploads.materials.named.entry(name.clone()).or_insert(named).upload.clone()
     }
 
-    /// Brings stale materials up to date, and shows the renderer where stages' shaders are.
+    /// Brings stale materials up to date.
     pub(super) fn follow_materials(&mut self) {
         let mut stale = std::mem::take(&mut self.uploads.materials.stale);
         stale.sort_unstable();
@@ -84,27 +86,16 @@ impl Uploader<'_> {
             }
             self.uploads.materials.named.insert(name, named);
         }
-
-        let known = &mut self.uploads.materials.shaders_from;
-        if let Some(resources) = self.presentation.singleton::<Resources>()
-            && known.as_ref() != Some(resources)
-        {
-            let resources = known.insert(resources.clone()).clone();
-            self.renderer
-                .find_shaders_with(move |it| resources.get(it).map_err(|it| it.to_string()));
-        }
     }
 
     /// False, with nothing changed, while anything that it needs is on its way.
     fn update(&mut self, name: &Ref<Material>, named: &mut Named) -> bool {
         // An instance of a material that changes every frame would never be ready in the background.
-        let is_at_hand = |all: &&Resources| {
-            !named.upload.materials.is_empty()
-                && all.description(name.name()).is_some_and(|it| it.get::<File>().is_none())
-        };
-        let outcome = match self.presentation.singleton().filter(is_at_hand) {
-            Some(resources) => Some(resources.get(name)),
-            None => resource_of(self.presentation, name),
+        let is_at_hand = !named.upload.materials.is_empty()
+            && self.resources.description(name.name()).is_some_and(|it| it.get::<File>().is_none());
+        let outcome = match is_at_hand {
+            true => Some(self.resources.get(name)),
+            false => resource_in(self.presentation, self.resources, name),
         };
         let Some(outcome) = outcome else { return false };
         let (material, mut faults) = match &outcome {
