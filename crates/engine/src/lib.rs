@@ -10,6 +10,7 @@ mod log;
 mod material;
 #[cfg(feature = "physics")]
 pub mod physics;
+mod picture;
 pub mod prelude;
 #[cfg(feature = "render")]
 pub mod render;

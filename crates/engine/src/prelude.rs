@@ -19,11 +19,15 @@ pub use crate::physics::{
 pub use crate::reflect::Reflect;
 #[cfg(feature = "render")]
 pub use crate::render::{
-    AmbientOcclusion, AutoExposure, Bloom, Camera, DebugDraw, DirectionalLight, Lines, Outline,
-    Pen, PointLight, RenderPlugin, Renderer, Sky, SpotLight, ToneCurve,
+    AmbientOcclusion, AutoExposure, Bloom, Camera, DebugDraw, DirectionalLight, Fog, Lines,
+    Outline, Pen, PointLight, RenderPlugin, Renderer, Sky, SpotLight, ToneCurve,
 };
+#[cfg(feature = "render")]
+pub use crate::render::{RenderStats, Screen, Viewport, Viewports};
 pub use crate::resources::{File, Ref, Resources};
-pub use crate::runtime::{App, Flow, Game, GameContext, Keep, Plugin, Rewind, Saves, Time, stage};
+pub use crate::runtime::{
+    App, Flow, Game, GameContext, Keep, OwnWorld, Plugin, Rewind, Saves, Time, stage,
+};
 pub use crate::scene::{
     Aspect, Aspects, Context, Error, Inactive, Instance, Interface, Node, Prefab, Result,
     Simulation, Timer, Timers, Transforms, Tree, WorldTransform,

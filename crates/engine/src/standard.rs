@@ -59,7 +59,7 @@ impl Standard for App {
             physical
                 .into_iter()
                 .chain(visible)
-                .chain(["Bounds"])
+                .chain(["Bounds", "Fog", "Viewport"])
                 .fold(types, |types, name| types.ignore(name))
         });
         app

@@ -16,6 +16,7 @@ pub use crate::material::check_material;
 
 use crate::ecs::{Changed, Query, Single, SingleMut, World};
 use crate::math::{Primitive, Vec2, Vec3};
+pub use crate::picture::Picture;
 use crate::reflect::Reflect;
 use crate::resources::{BuildContext, BuildError, File, Ref, ResourceError, Resources};
 use crate::runtime::{App, Flow, Game, LoadedFile, Plugin, WorldKey, resource_of, stage};
@@ -182,6 +183,7 @@ impl Plugin for ContentPlugin {
             .constructor(|primitive: &Primitive, _| Ok(Model::from(Mesh::from(*primitive))))
             .system(stage::LATE_FIXED_UPDATE, fetch_models);
         crate::material::register(app, &self.source);
+        Picture::register(app);
     }
 
     /// No frame is waiting yet, so what code has spawned by now is solid from the first tick.

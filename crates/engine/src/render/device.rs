@@ -79,6 +79,17 @@ fn on_window(
     }
 }
 
+/// Physical pixels for each logical one, if the game has a window.
+#[cfg(feature = "window")]
+pub(super) fn scale_factor(presentation: &World) -> Option<f32> {
+    presentation.singleton().map(crate::window::Window::scale)
+}
+
+#[cfg(not(feature = "window"))]
+pub(super) fn scale_factor(_: &World) -> Option<f32> {
+    None
+}
+
 /// In pixels, if the game has a window.
 #[cfg(feature = "window")]
 pub(super) fn window_size(presentation: &World) -> Option<UVec2> {

@@ -1,121 +1,259 @@
-//! One picture of both worlds.
+//! One frame: each picture, and then the window.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
-use windback_render::{Camera, FrameStats, RenderScene, Renderer, Sky, Target, View};
+use windback_render::{Composition, FrameStats, Layer, Renderer, Target, TextureId};
 
-use super::mirror::{Mirror, Source};
-use super::uploads::{Upload, Uploads};
-use crate::ecs::{Entity, Without, World};
-use crate::math::{Affine3A, Transform, Vec3};
+use super::scenes::Scenes;
+use super::uploads::Upload;
+use super::viewport::{PaneKey, Sheet, Viewports};
+use super::views::{PaneView, Pipelines};
+use crate::ecs::World;
+use crate::math::UVec2;
 use crate::resources::Resources;
 use crate::rhi::Device;
-use crate::runtime::WorldKey;
-use crate::scene::{Inactive, Result, Simulation, WorldTransform};
+use crate::runtime::Time;
+use crate::scene::Result;
 
 /// Uploads that nothing draws are freed once in this many frames, so a thing that blinks keeps its own.
 const FRAMES_A_SWEEP: u64 = 120;
 
+/// What the last frame that was drawn cost. It is a singleton of the presentation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RenderStats {
+    /// The sum over the views that were drawn, and over putting them together.
+    pub frame: FrameStats,
+    /// How many views were drawn: the window's own, and viewports that were due.
+    pub views: u32,
+    /// How many GPU objects existed afterward.
+    pub objects_alive: u32,
+}
+
 pub(super) struct Painter {
     pub(super) renderer: Renderer,
-    pub(super) view: View,
-    /// Of the last frame that was not skipped.
-    pub(super) stats: FrameStats,
-    scene: RenderScene,
-    uploads: Uploads,
-    /// Of the presentation and of the simulation.
-    mirrors: [Mirror; 2],
-    panorama: Option<Rc<Upload>>,
-    /// What the uploads were last compared with, and its version.
-    resources: Option<(Resources, u64)>,
-    /// The simulated world that is mirrored.
-    world: Option<WorldKey>,
+    pub(super) composition: Composition,
+    pub(super) stats: RenderStats,
+    scenes: Scenes,
+    pipelines: Pipelines,
+    /// Each with the last frame that had its pane.
+    views: Vec<(PaneKey, PaneView, u64)>,
+    pictures: Vec<DrawnPicture>,
+    /// The intermediate texture that the window's panes show in place of their pictures.
+    inspected: Option<String>,
+    /// Where the renderer has been told to look for the shaders of stages.
+    shaders_from: Option<Resources>,
+    /// What has been logged.
+    said: HashSet<String>,
     frames: u64,
 }
 
+struct DrawnPicture {
+    texture: TextureId,
+    /// Keeps the texture, though no material uses it.
+    _upload: Rc<Upload>,
+    composition: Composition,
+    /// What it was last put together from.
+    made_of: (UVec2, Vec<Layer>),
+    /// The last frame that had it.
+    seen: u64,
+}
+
 impl Painter {
-    pub(super) fn new(device: Device) -> Result<Self> {
-        let pose = Transform::from_xyz(0.0, 2.0, 8.0).looking_at(Vec3::ZERO, Vec3::Y).to_affine();
+    pub(super) fn new(device: Device, pipelines: Pipelines) -> Result<Self> {
+        pipelines.check()?;
         Ok(Self {
             renderer: Renderer::new(device)?,
-            view: View::new(Camera::default(), pose),
-            stats: FrameStats::default(),
-            scene: RenderScene::new(),
-            uploads: Uploads::default(),
-            mirrors: Default::default(),
-            panorama: None,
-            resources: None,
-            world: None,
+            composition: Composition::default(),
+            stats: RenderStats::default(),
+            scenes: Scenes::default(),
+            pipelines,
+            views: Vec::new(),
+            pictures: Vec::new(),
+            inspected: None,
+            shaders_from: None,
+            said: HashSet::new(),
             frames: 0,
         })
     }
 
     /// For after frames that it did not see, whose removals the worlds have forgotten.
     pub(super) fn start_afresh(&mut self) {
-        self.mirrors.iter_mut().for_each(|mirror| mirror.clear(&mut self.scene));
+        self.scenes.start_afresh();
     }
 
-    pub(super) fn paint(&mut self, presentation: &World, target: Target) -> Result {
-        let Some((simulation, resources)) =
-            presentation.singleton::<Simulation>().zip(presentation.singleton::<Resources>())
-        else {
+    /// Shows the next of the stages' textures, or after the last the picture again.
+    pub(super) fn inspect_next(&mut self) -> Option<&str> {
+        let mut views = self.views.iter().map(|(_, it, _)| &it.view);
+        let view = views.find(|view| view.textures().next().is_some())?;
+        let present = view.textures().position(|name| Some(name) == self.inspected.as_deref());
+        self.inspected = view.textures().nth(present.map_or(0, |at| at + 1)).map(String::from);
+        self.inspected.as_deref()
+    }
+
+    /// `size` is the target's.
+    pub(super) fn paint(&mut self, presentation: &World, target: Target, size: UVec2) -> Result {
+        let viewports = Viewports::in_window(presentation, size);
+        if viewports.panes().is_empty() {
             return Ok(());
-        };
-        let sources = [Source::shown(presentation), Source::simulated(simulation)];
-        if std::mem::replace(&mut self.world, simulation.singleton().copied()) != self.world {
-            self.mirrors[1].clear(&mut self.scene);
         }
-        let now = Some((resources.clone(), resources.version()));
-        if std::mem::replace(&mut self.resources, now) != self.resources
-            && self.uploads.retire_outdated(resources)
-        {
-            self.mirrors.iter_mut().for_each(|mirror| mirror.clear(&mut self.scene));
-        }
-
-        let mut uploader = self.uploads.uploader(&mut self.renderer, presentation);
-        for (mirror, source) in self.mirrors.iter_mut().zip(sources) {
-            mirror.update(source, &mut self.scene, &mut uploader);
-        }
-        let sky = first::<Sky>(sources).map(|(sky, _)| sky.clone());
-        if self.frames == 0 && sky.is_none() && self.scene.light_count() == 0 {
-            tracing::info!("only the default sky lights this scene; a DirectionalLight adds a sun");
-        }
-        let sky = sky.unwrap_or_default();
-        self.panorama = sky.image.as_ref().map(|image| uploader.panorama(image));
-        self.scene.set_sky(&sky, self.panorama.as_ref().and_then(|upload| upload.panorama));
-        match first::<Camera>(sources) {
-            Some((camera, pose)) => (self.view.camera, self.view.pose) = (camera.clone(), pose),
-            None if self.frames == 0 => {
-                tracing::warn!("no node has a Camera, so the picture is taken from (0, 2, 8)")
-            }
-            None => {}
-        }
-
-        self.scene.lines.clear();
-        for lines in [simulation, presentation].into_iter().filter_map(World::singleton) {
-            self.scene.lines.extend(lines);
-        }
-
-        let stats = self.renderer.render(&mut self.scene, &mut self.view, target)?;
-        if stats.draw_calls > 0 {
-            self.stats = stats;
+        self.scenes.extract(&mut self.renderer, presentation, |world| viewports.shows(world));
+        self.advise(&viewports);
+        if presentation.singleton() != self.shaders_from.as_ref() {
+            let all = presentation.singleton::<Resources>().cloned().unwrap_or_default();
+            self.shaders_from = Some(all.clone());
+            self.renderer.find_shaders_with(move |it| all.get(it).map_err(|it| it.to_string()));
         }
         self.frames += 1;
+        if size.min_element() > 0 {
+            let _span = tracing::trace_span!("paint").entered();
+            let mut stats = RenderStats::default();
+            for sheet in viewports.pictures_in_order() {
+                self.paint_picture(presentation, &viewports.sheets[sheet], &mut stats)?;
+            }
+            let drawn =
+                self.paint_window(presentation, &viewports.sheets[0], target, &mut stats)?;
+            self.views.retain(|&(.., seen)| seen == self.frames);
+            self.pictures.retain(|picture| picture.seen == self.frames);
+            if drawn {
+                let objects_alive = self.renderer.device().objects_alive();
+                self.stats = RenderStats { objects_alive, ..stats };
+            }
+        }
         if self.frames.is_multiple_of(FRAMES_A_SWEEP) {
-            self.uploads.sweep(&mut self.renderer);
+            self.scenes.sweep(&mut self.renderer);
         }
         Ok(())
     }
+
+    fn advise(&mut self, viewports: &Viewports<'_>) {
+        if let (0, [own]) = (self.frames, viewports.panes()) {
+            if !self.scenes.get_mut(0).is_lit {
+                tracing::info!(
+                    "only the default sky lights this scene; a DirectionalLight adds a sun"
+                );
+            }
+            if own.shot.is_none() {
+                tracing::warn!("no node has a Camera, so the picture is taken from (0, 2, 8)");
+            }
+        }
+        for problem in &viewports.problems {
+            if self.said.insert(problem.clone()) {
+                tracing::error!("{problem}");
+            }
+        }
+    }
+
+    fn paint_picture(
+        &mut self,
+        presentation: &World,
+        sheet: &Sheet<'_>,
+        stats: &mut RenderStats,
+    ) -> Result {
+        let upload = sheet.picture.and_then(|(home, name)| {
+            self.scenes.upload(home, &mut self.renderer, presentation, |it| it.picture(name))?
+        });
+        let Some((texture, upload)) = upload else { return Ok(()) };
+        let before = stats.views;
+        let made_of = (sheet.size, self.paint_panes(presentation, sheet, stats)?);
+        let picture = match self.pictures.iter().position(|it| it.texture == texture) {
+            Some(index) => &mut self.pictures[index],
+            None => {
+                let (composition, made_of, seen) = Default::default();
+                self.pictures.push_mut(DrawnPicture {
+                    texture,
+                    _upload: upload,
+                    composition,
+                    made_of,
+                    seen,
+                })
+            }
+        };
+        picture.seen = self.frames;
+        if stats.views > before || picture.made_of != made_of {
+            let (size, layers) = &made_of;
+            stats.frame +=
+                self.renderer.compose_texture(&mut picture.composition, layers, texture, *size)?;
+            picture.made_of = made_of;
+        }
+        Ok(())
+    }
+
+    /// Says whether the window gave a frame to draw into.
+    fn paint_window(
+        &mut self,
+        presentation: &World,
+        sheet: &Sheet<'_>,
+        target: Target,
+        stats: &mut RenderStats,
+    ) -> Result<bool> {
+        let layers = self.paint_panes(presentation, sheet, stats)?;
+        let (own, others) = (&sheet.panes[0], &sheet.panes[1..]);
+        let mut backdrop = None;
+        if (own.shot.is_some() || others.is_empty()) && !own.is_hidden(others) {
+            let index = self.view_index(&own.key);
+            let it = &mut self.views[index].1;
+            it.follow(own, &self.pipelines)?;
+            it.view.show(self.inspected.as_deref());
+            let scene = self.scenes.get_mut(0);
+            it.set_time(now(presentation), scene.time(self.pipelines.has_edits()));
+            backdrop = Some((&mut scene.scene, &mut it.view));
+            stats.views += 1;
+        }
+        let frame = self.renderer.compose(&mut self.composition, backdrop, &layers, target)?;
+        stats.frame += frame;
+        Ok(frame.draw_calls > 0)
+    }
+
+    /// Draws those of a sheet's viewports that are due, and gives the layers of them all.
+    fn paint_panes(
+        &mut self,
+        presentation: &World,
+        sheet: &Sheet<'_>,
+        stats: &mut RenderStats,
+    ) -> Result<Vec<Layer>> {
+        let now = now(presentation);
+        let limit = self.renderer.device().capabilities().max_texture_size;
+        let mut layers = Vec::new();
+        for (place, pane) in sheet.panes.iter().enumerate().filter(|it| it.1.viewport.is_some()) {
+            let Some((world, _)) = pane.world.filter(|_| pane.shot.is_some()) else {
+                layers.extend(pane.layers(None));
+                continue;
+            };
+            let index = self.view_index(&pane.key);
+            let (it, scene) = (&mut self.views[index].1, self.scenes.get_mut(world));
+            if pane.is_hidden(&sheet.panes[place + 1..]) {
+                layers.extend(pane.layers(None).filter(|bar| bar.rect != pane.rect()));
+                continue;
+            }
+            it.follow(pane, &self.pipelines)?;
+            it.view.show(self.inspected.as_deref().filter(|_| sheet.picture.is_none()));
+            if it.take_turn(pane, scene.world, scene.is_loading(), now) {
+                let _span = tracing::trace_span!("viewport", node = ?pane.node()).entered();
+                it.set_time(now, scene.time(self.pipelines.has_edits()));
+                let size = pane.size * limit.min(pane.size.max_element()) / pane.size.max_element();
+                let target = Target::Offscreen(size.max(UVec2::ONE));
+                stats.frame += self.renderer.render(&mut scene.scene, &mut it.view, target)?;
+                stats.views += 1;
+            }
+            layers.extend(pane.layers(it.view.picture()));
+        }
+        Ok(layers)
+    }
+
+    /// The place of a pane's view, which is made if it is new, and kept for another frame.
+    fn view_index(&mut self, key: &PaneKey) -> usize {
+        let index = self.views.iter().position(|(known, ..)| known == key).unwrap_or_else(|| {
+            self.views.push((key.clone(), PaneView::default(), 0));
+            self.views.len() - 1
+        });
+        self.views[index].2 = self.frames;
+        index
+    }
 }
 
-/// The active `T` of the lowest entity, which in a scene is the first in the file, and its pose.
-pub(super) fn first<T: Send + Sync + 'static>(sources: [Source<'_>; 2]) -> Option<(&T, Affine3A)> {
-    sources.into_iter().find_map(|source| {
-        let found = source
-            .world
-            .read_filtered::<(Entity, &T, Option<&WorldTransform>), Without<Inactive>>()
-            .iter();
-        let (_, value, place) = found.min_by_key(|(entity, ..)| *entity)?;
-        Some((value, place.map_or(Affine3A::IDENTITY, |place| source.pose(place))))
-    })
+/// The presentation's time, in seconds.
+fn now(presentation: &World) -> f64 {
+    presentation.singleton::<Time>().map_or(0.0, |time| time.elapsed)
 }

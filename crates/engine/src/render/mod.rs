@@ -1,7 +1,8 @@
 //! Drawing. An entity with a [`Renderer`] and a `Shape` is drawn, in either world.
 //!
 //! The picture is taken by the presentation's first active [`Camera`], or else the simulation's,
-//! under the first [`Sky`].
+//! under the first [`Sky`] and [`Fog`].
+//! A [`Viewport`] takes another, for a part of the window or for a surface.
 
 mod device;
 mod frame;
@@ -9,26 +10,33 @@ mod lines;
 mod mirror;
 #[cfg(feature = "physics")]
 mod physics_overlay;
+mod scenes;
 mod uploads;
+mod viewport;
+mod views;
 
 use std::path::PathBuf;
 
 use device::Opener;
 use frame::Painter;
+pub use frame::RenderStats;
 pub use lines::{DebugDraw, LinesPlugin};
 #[cfg(feature = "physics")]
 pub use physics_overlay::{PhysicsOverlay, PhysicsOverlayPlugin};
+pub use viewport::{Aim, Area, Pane, Resize, Screen, Update, Viewport, Viewports};
+use views::Pipelines;
 pub use windback_render::{Renderer as DeviceRenderer, *};
 
 use crate::content::{Image, Material, Shape};
 use crate::ecs::World;
-use crate::input::{Actions, Binding, Key};
+use crate::input::{Actions, Binding, Key, RawEvent};
 use crate::math::UVec2;
 use crate::reflect::Reflect;
 use crate::resources::Ref;
 use crate::rhi::Device;
 use crate::runtime::{
-    App, Flag, Flags, Game, Plugin, Preferences, Report, Settings, UsageError, write_atomically,
+    App, Flag, Flags, Game, Plugin, Preferences, Report, Settings, Time, UsageError,
+    write_atomically,
 };
 use crate::{scene, size};
 
@@ -45,7 +53,7 @@ pub struct Renderer {
     pub visible: bool,
     /// Whether it casts a shadow while it is visible.
     pub shadows: bool,
-    /// More render sets that it is in, for stages of your own to draw.
+    /// More render sets that it is in, for a viewport or a stage of your own to draw.
     pub sets: Vec<String>,
 }
 
@@ -62,15 +70,13 @@ impl Default for Renderer {
     }
 }
 
-type PipelineEdit = Box<dyn FnOnce(&mut Pipeline) -> Result<()>>;
-
 /// Draws into the game's window, and takes its `--screenshot`. With neither, no GPU is opened.
 ///
 /// The action `render.next_texture`, on F2, shows each of the stages' textures in turn.
 #[derive(Default)]
 pub struct RenderPlugin {
     opener: Opener,
-    edits: Vec<PipelineEdit>,
+    pipelines: Pipelines,
     painter: Option<Painter>,
     screenshot: Option<PathBuf>,
     size: Option<UVec2>,
@@ -80,10 +86,21 @@ pub struct RenderPlugin {
 }
 
 impl RenderPlugin {
-    /// Adds, removes or reorders the stages that draw the picture.
+    /// Adds, removes or reorders the stages that draw the picture. It is called for each view.
     #[must_use]
-    pub fn pipeline(mut self, edit: impl FnOnce(&mut Pipeline) -> Result<()> + 'static) -> Self {
-        self.edits.push(Box::new(edit));
+    pub fn pipeline(mut self, edit: impl Fn(&mut Pipeline) -> Result<()> + 'static) -> Self {
+        self.pipelines.0.push((None, Box::new(edit)));
+        self
+    }
+
+    /// Offers a pipeline that a [`Viewport`] can name: the game's own, after this further edit.
+    #[must_use]
+    pub fn named_pipeline(
+        mut self,
+        name: &str,
+        edit: impl Fn(&mut Pipeline) -> Result<()> + 'static,
+    ) -> Self {
+        self.pipelines.0.push((Some(name.to_owned()), Box::new(edit)));
         self
     }
 
@@ -110,8 +127,8 @@ impl RenderPlugin {
         let painter = self.painter(presentation)?;
         let painter = painter.ok_or_else(|| scene::Error::msg("the GPU was never opened"))?;
         painter.start_afresh();
-        painter.paint(presentation, Target::Offscreen(size))?;
-        Ok(painter.renderer.read_picture(&painter.view)?)
+        painter.paint(presentation, Target::Offscreen(size), size)?;
+        Ok(painter.renderer.read_composition(&painter.composition)?)
     }
 
     /// `None` while the device is still being opened, as it is for a few frames on the web.
@@ -119,22 +136,33 @@ impl RenderPlugin {
         if self.painter.is_none()
             && let Some(device) = self.opener.poll(presentation)?
         {
-            let mut painter = Painter::new(device)?;
-            self.edits.drain(..).try_for_each(|edit| edit(&mut painter.view.pipeline))?;
-            self.painter = Some(painter);
+            self.painter = Some(Painter::new(device, std::mem::take(&mut self.pipelines))?);
         }
         Ok(self.painter.as_mut())
     }
 }
 
+/// In pixels: the window's, or else what the game has been told.
+fn screen_size(presentation: &World) -> UVec2 {
+    let told = presentation.singleton::<Screen>().map(|screen| screen.size);
+    device::window_size(presentation).or(told).unwrap_or(DEFAULT_SIZE)
+}
+
+/// The number of the frame that is to be updated next.
+fn next_frame(presentation: &World) -> u64 {
+    presentation.singleton::<Time>().map_or(0, |time| time.steps) + 1
+}
+
 impl Plugin for RenderPlugin {
     fn build(&mut self, app: &mut App) {
         app.component::<Renderer>()
+            .component::<Viewport>()
             .component::<Camera>()
             .component::<DirectionalLight>()
             .component::<PointLight>()
             .component::<SpotLight>()
             .component::<Sky>()
+            .component::<Fog>()
             .types(|types| types.requires::<Renderer, Shape>())
             .each_world(mirror::track_removals)
             .bind_presentation(NEXT_TEXTURE, Binding::button(Key::F2).always())
@@ -178,12 +206,34 @@ impl Plugin for RenderPlugin {
             lines::unmute(game.simulation_mut());
             lines::unmute(game.presentation_mut());
         }
-        mirror::track_removals(game.presentation_mut());
+        let presentation = game.presentation_mut();
+        mirror::track_removals(presentation);
+        presentation.exempt::<Screen>();
+        presentation.insert_singleton(Screen::new(self.size.unwrap_or(DEFAULT_SIZE)));
+        presentation.exempt::<RenderStats>();
+        presentation.insert_singleton(RenderStats::default());
+        Ok(())
+    }
+
+    fn takes_input(&mut self, presentation: &mut World, event: &RawEvent) -> bool {
+        let frame = next_frame(presentation);
+        presentation.singleton_mut().into_iter().for_each(|it: &mut Screen| it.hear(event, frame));
+        false
+    }
+
+    fn before_frame(&mut self, game: &mut Game) -> scene::Result {
+        let presentation = game.presentation_mut();
+        let (frame, scale_factor) = (next_frame(presentation), device::scale_factor(presentation));
+        if let Some(screen) = presentation.singleton_mut::<Screen>() {
+            screen.catch_up(frame);
+            screen.scale_factor = scale_factor.unwrap_or(screen.scale_factor);
+        }
+        self.painter.iter().for_each(|painter| _ = presentation.insert_singleton(painter.stats));
         Ok(())
     }
 
     fn render(&mut self, presentation: &World) -> scene::Result {
-        let (window, size) = (device::window_size(presentation), self.size.unwrap_or(DEFAULT_SIZE));
+        let (window, size) = (device::window_size(presentation), screen_size(presentation));
         if window.is_none() && !self.every_frame {
             return Ok(());
         }
@@ -195,7 +245,7 @@ impl Plugin for RenderPlugin {
             .singleton::<Actions>()
             .map_or(0, |actions| actions.get(NEXT_TEXTURE).presses())
         {
-            tracing::info!("showing {}", painter.view.show_next().unwrap_or("the picture"));
+            tracing::info!("showing {}", painter.inspect_next().unwrap_or("the picture"));
         }
         let device = painter.renderer.device_mut();
         window.into_iter().for_each(|size| device.resize_surface(size.x, size.y));
@@ -205,19 +255,25 @@ impl Plugin for RenderPlugin {
         } else {
             Target::Offscreen(size)
         };
-        painter.paint(presentation, target)
+        painter.paint(presentation, target, size)
     }
 
     fn finish(&mut self, presentation: &World, report: &mut Report) -> scene::Result {
         if let Some(path) = self.screenshot.take() {
-            let window = device::window_size(presentation).filter(|size| size.min_element() > 0);
-            let size = window.or(self.size).unwrap_or(DEFAULT_SIZE);
+            let size = Some(screen_size(presentation)).filter(|size| size.min_element() > 0);
+            let size = size.or(self.size).unwrap_or(DEFAULT_SIZE);
             write_atomically(&path, &self.picture(presentation, size)?.to_png())?;
         }
         if let Some(painter) = &self.painter {
             report.set("backend", &painter.renderer.device().capabilities().backend.to_owned());
-            report.set("draw_calls", &painter.stats.draw_calls);
-            report.set("instances", &painter.stats.instances);
+            let RenderStats { frame, views, objects_alive } = painter.stats;
+            report.set("views", &views);
+            report.set("draw_calls", &frame.draw_calls);
+            report.set("triangles", &frame.triangles);
+            report.set("instances", &frame.instances);
+            report.set("culled", &frame.culled);
+            report.set("lamps", &frame.lamps);
+            report.set("gpu_objects", &objects_alive);
         }
         Ok(())
     }

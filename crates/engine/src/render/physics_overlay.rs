@@ -1,9 +1,8 @@
 //! What the physics sees, drawn over the picture.
 
-use windback_render::{Camera, Lines};
+use windback_render::Lines;
 
-use super::frame::first;
-use super::mirror::Source;
+use super::{Pane, Viewports};
 use crate::ecs::{Entity, World};
 use crate::input::{Actions, Binding, Key};
 use crate::math::{Aabb, Affine3A, Color, Vec3};
@@ -69,8 +68,10 @@ fn draw_overlay(world: &mut World) -> Result {
     let drawn = world.with_singleton(|world, lines: &mut Lines| {
         let simulation = world.singleton::<Simulation>().filter(|_| !lines.is_muted())?;
         let physics = simulation.singleton::<Physics>()?;
-        let camera = first::<Camera>([Source::shown(world), Source::simulated(simulation)]);
-        let eye = camera.map_or(Vec3::ZERO, |(_, pose)| pose.translation.into());
+        let viewports = Viewports::of(world);
+        let is_of_it = |pane: &&Pane<'_>| pane.world.is_some_and(|(world, _)| world == 0);
+        let shot = viewports.panes().iter().filter(is_of_it).find_map(|pane| pane.shot.as_ref());
+        let eye = shot.map_or(Vec3::ZERO, |(_, pose)| pose.translation.into());
         options.region.get_or_insert(Aabb::from_center(eye, Vec3::splat(reach)));
         let mut painter = LinePainter { lines, simulation, eye, last: None };
         Some(physics.world().debug_draw(&options, |line| painter.draw(line)))

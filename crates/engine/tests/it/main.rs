@@ -17,3 +17,4 @@ mod saves;
 mod settings;
 mod spatial;
 mod testing;
+mod viewports;

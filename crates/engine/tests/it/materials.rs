@@ -202,9 +202,9 @@ fn a_stage_follows_its_shaders_file_and_keeps_the_last_good_text() {
     };
     let disk = disk(r#""a": Material(), "b": Material(),"#);
     let mut app = disk.write("fx/fill.wgsl", fill("")).app();
-    let stage = Fill(ShaderFile::resource("fill"));
+    let stage = || Fill(ShaderFile::resource("fill"));
     app.resource("fill", File::new("fx/fill.wgsl"))
-        .plugin(RenderPlugin::default().pipeline(|it| it.insert_before("tonemap", stage)));
+        .plugin(RenderPlugin::default().pipeline(move |it| it.insert_before("tonemap", stage())));
     let mut game = app.build().unwrap();
     assert_cubes(&mut game, [[0.0; 3]; 2]);
     for (color, grey) in
