@@ -11,18 +11,20 @@ use serde_json::Value;
 use crate::cargo::{self, Workspace};
 use crate::failure::{Failure, Result};
 
-/// Each demo, a key that changes its game, and whether W moves its camera.
-const DEMOS: [(&str, &str, bool); 7] = [
-    ("fill-container", "p", true),
-    ("many-lights", "space", true),
-    ("mesh-walk", "space", true),
-    ("one-one-collision", "space", false),
-    ("slope-friction", "Up", false),
-    ("stacks", "space", true),
-    ("triple-pendulum", "space", false),
+/// Each demo, a key that changes its game if any does, and whether W moves its camera.
+const DEMOS: [(&str, Option<&str>, bool); 9] = [
+    ("fill-container", Some("p"), true),
+    ("many-lights", Some("space"), true),
+    ("mesh-walk", Some("space"), true),
+    ("one-one-collision", Some("space"), false),
+    ("orbit", None, false),
+    ("slope-friction", Some("Up"), false),
+    ("stacks", Some("space"), true),
+    ("triple-pendulum", Some("space"), false),
+    ("viewports", Some("j"), false),
 ];
 
-const WITHOUT_BODIES: [&str; 1] = ["many-lights"];
+const WITHOUT_BODIES: [&str; 2] = ["many-lights", "orbit"];
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -65,7 +67,8 @@ pub(crate) fn run() -> Result {
             command.current_dir(&folder).env_remove("WAYLAND_DISPLAY");
             command
         };
-        let played = play(demo(), &folder, key, !WITHOUT_BODIES.contains(&name))?;
+        let played =
+            play(demo(), &folder, key.unwrap_or("space"), !WITHOUT_BODIES.contains(&name))?;
         let headless = |flags: &[&str]| {
             cargo::json(&cargo::read(demo().args(["--headless", "--report", "-"]).args(flags))?)
         };
@@ -76,7 +79,10 @@ pub(crate) fn run() -> Result {
         for (holds, otherwise) in [
             (played["faults"].as_array().is_some_and(Vec::is_empty), "had faults"),
             (played["time"].as_u64() < played["tick"].as_u64(), "did not answer Backspace"),
-            (played["hash"] != idle["hash"], "went as it does with no key pressed"),
+            (
+                key.is_none() || played["hash"] != idle["hash"],
+                "went as it does with no key pressed",
+            ),
             (played["hash"] == replayed["hash"], "went another way on replay"),
             (
                 (played["nodes"]["eye"] != idle["nodes"]["eye"]) == flies,
