@@ -51,6 +51,9 @@ pub(super) fn track_removals(world: &mut World) {
 struct Drawn {
     entity: Entity,
     objects: Vec<ObjectId>,
+    /// The object, if there is one alone and it lies at the model's origin: the usual case, which
+    /// then moves with no pointer to follow.
+    sole: Option<ObjectId>,
     /// From the shared mesh to the entity's shape.
     stretch: Vec3,
     /// It has a part for each object.
@@ -132,6 +135,10 @@ impl Mirror {
         let mut pose = |(entity, place): (Entity, &WorldTransform)| {
             if let Some(Some(drawn)) = self.drawn.get(entity.index() as usize) {
                 let pose = stretched(source.pose(place), drawn.stretch);
+                if let Some(object) = drawn.sole {
+                    scene.set_transform(object, pose);
+                    return;
+                }
                 for (&object, (.., within)) in drawn.objects.iter().zip(&drawn.model.parts) {
                     _ = scene.set_transform(object, pose * *within);
                 }
@@ -187,8 +194,11 @@ impl Mirror {
         let objects = model.parts.iter().map(|&(mesh, own, within)| {
             Object::new(mesh, chosen.unwrap_or(own), pose * within).with_sets(sets)
         });
-        let objects = objects.map(|object| scene.add_object(object)).collect();
-        self.drawn[index] = Some(Drawn { entity, objects, stretch, model, _material: material });
+        let objects: Vec<_> = objects.map(|object| scene.add_object(object)).collect();
+        let sole = matches!(model.parts[..], [(.., within)] if within == Affine3A::IDENTITY)
+            .then(|| objects[0]);
+        self.drawn[index] =
+            Some(Drawn { entity, objects, sole, stretch, model, _material: material });
     }
 
     fn update_lights<L: Into<Light> + Clone + Send + Sync + 'static>(

@@ -46,6 +46,7 @@ pub(crate) struct Objects {
     caster_bounds: Option<(u64, Aabb)>,
 }
 
+#[inline]
 fn rows_of(transform: &Affine3A) -> Rows {
     let [x, y, z, t] = transform.to_cols_array_2d();
     [0, 1, 2].map(|row| [x[row], y[row], z[row], t[row]])

@@ -63,6 +63,7 @@ impl WorldTransform {
         self.step == step && self.motion == Motion::Slid
     }
 
+    #[inline]
     pub(crate) fn blended(&self, step: u64, blend: f32) -> Affine3A {
         // Below this turn (about 0.05 rad), blending the matrices shrinks by under 0.04%.
         const SMALL_TURN: f32 = 0.0025;
@@ -78,7 +79,12 @@ impl WorldTransform {
             let matrix3 = from.matrix3 + (to.matrix3 - from.matrix3) * blend;
             Affine3A { matrix3, translation: from.translation.lerp(to.translation, blend) }
         } else {
-            Transform::from_affine(from).lerp(&Transform::from_affine(to), blend).to_affine()
+            blend_turning(from, to, blend)
         }
     }
+}
+
+#[inline(never)]
+fn blend_turning(from: &Affine3A, to: &Affine3A, blend: f32) -> Affine3A {
+    Transform::from_affine(from).lerp(&Transform::from_affine(to), blend).to_affine()
 }

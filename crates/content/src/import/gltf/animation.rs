@@ -1,6 +1,7 @@
 //! Skins and clips.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use gltf_json::accessor::Type;
@@ -81,12 +82,12 @@ impl Importer<'_> {
                 animation::Interpolation::Linear => (Interpolation::Linear, 1),
                 animation::Interpolation::CubicSpline => (Interpolation::Cubic, 3),
             };
-        if !times.contains_key(&sampler.input.value()) {
+        if let Entry::Vacant(unread) = times.entry(sampler.input.value()) {
             let input = self.floats(sampler.input, &[Type::Scalar], format_args!("{at}.input"))?;
             if input.values.is_empty() || !input.values.is_sorted() {
                 return Err(format!("{at}.input: it must have times, and they must rise"));
             }
-            times.insert(sampler.input.value(), input.values[..].into());
+            unread.insert(input.values[..].into());
         }
         let times = times[&sampler.input.value()].clone();
         let (kind, run) = match property {
