@@ -45,7 +45,7 @@ impl StageContext<'_> {
         Ok(list.runs.iter().chain(&list.sorted_runs).any(|run| run.kind.is_among(surfaces)))
     }
 
-    fn subject(&self, sets: RenderSets) -> Subject {
+    pub(super) fn subject(&self, sets: RenderSets) -> Subject {
         let frame = self.shared.frame;
         let is_camera = self.viewpoint == frame.viewpoint;
         let slices = if is_camera { frame.slices.clone() } else { Default::default() };

@@ -4,6 +4,7 @@ mod draw_lines;
 mod draw_set;
 mod mesh_pipeline;
 pub(crate) mod plan;
+mod redraw;
 mod stage;
 pub(crate) mod texture;
 

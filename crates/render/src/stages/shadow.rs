@@ -30,7 +30,11 @@ impl Stage for ShadowStage {
             for &(viewpoint, texels) in &map.tiles {
                 cx.set_viewpoint(viewpoint);
                 cx.set_viewport(texels);
-                cx.draw_set(RenderSets::SHADOW_CASTERS_NAME, &draw)?;
+                if map.texture.kept {
+                    cx.redraw_set(map.texture, RenderSets::SHADOW_CASTERS_NAME, &draw)?;
+                } else {
+                    cx.draw_set(RenderSets::SHADOW_CASTERS_NAME, &draw)?;
+                }
             }
         }
         Ok(())

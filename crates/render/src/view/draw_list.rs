@@ -1,3 +1,5 @@
+use std::cell::OnceCell;
+use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
 use windback_rhi::{Buffer, BufferUsage};
@@ -51,6 +53,7 @@ pub(crate) struct DrawList {
     instances: Vec<u32>,
     buffer: MirroredBuffer,
     buckets: Vec<Vec<u32>>,
+    transforms_digest: OnceCell<u64>,
     /// With the scene, the revision of its objects and that of the materials' kinds.
     made_from: Option<(Subject, (Identity, u64, u64))>,
 }
@@ -71,7 +74,7 @@ impl DrawList {
         if self.is_of(subject) && self.made_from.as_ref().is_some_and(|(_, made)| *made == state) {
             return Ok(());
         }
-        self.made_from = None;
+        (self.made_from, self.transforms_digest) = (None, OnceCell::new());
         self.culled = cull(&scene.objects, subject, &mut self.buckets);
         self.arrange(assets, &scene.objects, subject);
         if !self.instances.is_empty() || self.culled > 0 {
@@ -141,6 +144,16 @@ impl DrawList {
             self.sorted_runs.push(run(rows[0], start, rows.len(), spanned(rows[0]), 0));
             self.instances.extend_from_slice(rows);
         }
+    }
+
+    pub(crate) fn transforms_digest(&self, objects: &Objects) -> u64 {
+        *self.transforms_digest.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            for &row in &self.instances {
+                hasher.write(bytemuck::bytes_of(&objects.transforms[row as usize]));
+            }
+            hasher.finish()
+        })
     }
 
     /// `None` if nothing is in view.

@@ -32,6 +32,9 @@ impl View {
         let submitted =
             stats.and_then(|stats| Ok(stats.with(gpu.device.submit(&self.state.commands)?)));
         self.state.commands.clear();
+        if submitted.is_err() {
+            self.state.scratch.forget_drawn();
+        }
         self.state.scratch.end_frame(gpu);
         submitted
     }

@@ -3,12 +3,14 @@
 
 use std::collections::HashMap;
 
-use windback_rhi::{BindGroup, BindGroupDesc, Buffer, BufferDesc, BufferUsage, Resource};
+use windback_rhi::{
+    BindGroup, BindGroupDesc, Buffer, BufferDesc, BufferUsage, Rect, Resource, Texture,
+};
 
 use super::draw_list::{DrawList, Subject};
 use crate::assets::Assets;
 use crate::gpu::Gpu;
-use crate::{Owned, RenderScene, Result};
+use crate::{Owned, RenderScene, Result, Viewpoint};
 
 /// The alignment of uniforms.
 const VIEWPOINT_STRIDE: usize = 256;
@@ -56,6 +58,9 @@ impl MirroredBuffer {
     }
 }
 
+/// A part of a texture; and where it was drawn from, with a digest of what.
+type Drawn = ((Texture, Rect), (Viewpoint, u64));
+
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     /// For each layer of the scene's lines.
@@ -71,6 +76,8 @@ pub(crate) struct Scratch {
     /// Each with whether this frame has asked for it.
     bind_groups: HashMap<BindGroupDesc, (Owned<BindGroup>, bool)>,
     has_new_group: bool,
+    /// What parts of kept textures hold, by this frame and by the last.
+    drawn: [Vec<Drawn>; 2],
 }
 
 fn next<'a, T: Default>(items: &'a mut Vec<T>, used: &mut usize) -> &'a mut T {
@@ -147,6 +154,17 @@ impl Scratch {
         Ok(list)
     }
 
+    /// Says whether the last frame left the same there.
+    pub(crate) fn note_drawn(&mut self, place: (Texture, Rect), what: (Viewpoint, u64)) -> bool {
+        self.drawn[0].push((place, what));
+        self.drawn[1].contains(&(place, what))
+    }
+
+    /// For a frame that was not submitted.
+    pub(crate) fn forget_drawn(&mut self) {
+        self.drawn[0].clear();
+    }
+
     pub(crate) fn bind_group(&mut self, gpu: &mut Gpu, desc: &BindGroupDesc) -> Result<BindGroup> {
         if let Some((group, used)) = self.bind_groups.get_mut(desc) {
             *used = true;
@@ -161,6 +179,8 @@ impl Scratch {
     /// Drops the bind groups that the frame did not ask for, if others may have taken their place
     /// or they hold what has been freed. Those of something that is just out of view stay.
     pub(crate) fn end_frame(&mut self, gpu: &Gpu) {
+        self.drawn.swap(0, 1);
+        self.drawn[0].clear();
         (self.uniforms_used, self.draw_lists_used) = (0, [0; 2]);
         self.viewpoints.clear();
         let is_steady = !std::mem::take(&mut self.has_new_group);

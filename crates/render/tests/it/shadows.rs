@@ -217,3 +217,35 @@ fn glass_and_faint_surfaces_let_the_sun_through() {
         assert_shows(picture.floor(2.0, row as f32), [lit * 0.8 * 0.5_f32.sqrt(); 3]);
     }
 }
+
+#[test]
+fn a_lamps_shadow_is_drawn_again_only_when_something_in_its_reach_changes() {
+    let mut rig = Rig::dark_room();
+    rig.floor(&matte(0.8));
+    let tile = Primitive::Plane { size: Vec2::splat(0.3) };
+    let [near, far] = [1.0, 90.0].map(|x| rig.add(tile, &matte(0.8), at(x, 1.0, 0.0)));
+    let bulb = PointLight::new(150.0, 9.0);
+    let lamp = rig.scene.add_light(bulb.clone(), at(0.0, 2.0, 0.0));
+    let unshadowed = rig.render().draw_calls;
+    rig.scene.set_light(lamp, bulb.clone().with_shadows(true), at(0.0, 2.0, 0.0));
+    assert!(rig.render().draw_calls > unshadowed + 6);
+    rig.scene.set_transform(far, at(80.0, 1.0, 0.0));
+    assert_eq!(rig.render().draw_calls, unshadowed);
+
+    let shaded = |rig: &mut Rig| {
+        let picture = rig.picture();
+        [2.0, -2.0, 3.0].into_iter().find(|&x| picture.floor(x, 0.0).x == 0.0)
+    };
+    assert_eq!(shaded(&mut rig), Some(2.0));
+    rig.scene.set_light(lamp, bulb.clone().with_shadows(true), at(-1.0, 2.0, 0.0));
+    assert_eq!(shaded(&mut rig), Some(3.0));
+    rig.scene.set_transform(near, at(-1.5, 1.0, 0.0) * Affine3A::from_rotation_x(PI));
+    assert_eq!(shaded(&mut rig), None);
+    let object = rig.scene.object(near).unwrap();
+    rig.renderer
+        .set_material(object.material, &matte(0.8).with_double_sided(true), |_| None)
+        .unwrap();
+    assert_eq!(shaded(&mut rig), Some(-2.0));
+    rig.renderer.set_mesh(object.mesh, &Primitive::Sphere { radius: 0.001 }.into()).unwrap();
+    assert_eq!(shaded(&mut rig), None);
+}

@@ -71,6 +71,8 @@ pub(in crate::view) fn lamp_tiles(
     let block = UVec2::new(3, 2) * cell;
     let size = block * UVec2::new(columns, (most as u32).div_ceil(columns));
     let mut map = ShadowMap::new("lamp_shadows", size, Look::Depth);
+    // Unlike cascades, tiles do not follow the camera, so most are the same from frame to frame.
+    map.texture = map.texture.kept();
     uniform.lamp_texel = size.as_vec2().recip().into();
     let frustum = camera.relative_frustum();
 
