@@ -12,9 +12,10 @@ use crate::cargo::{self, Workspace};
 use crate::failure::{Failure, Result};
 
 /// Each demo, a key that changes its game if any does, and whether W moves its camera.
-const DEMOS: [(&str, Option<&str>, bool); 9] = [
+const DEMOS: [(&str, Option<&str>, bool); 10] = [
     ("fill-container", Some("p"), true),
     ("many-lights", Some("space"), true),
+    ("materials", Some("space"), true),
     ("mesh-walk", Some("space"), true),
     ("one-one-collision", Some("space"), false),
     ("orbit", None, false),
@@ -24,7 +25,7 @@ const DEMOS: [(&str, Option<&str>, bool); 9] = [
     ("viewports", Some("j"), false),
 ];
 
-const WITHOUT_BODIES: [&str; 2] = ["many-lights", "orbit"];
+const WITHOUT_BODIES: [&str; 3] = ["many-lights", "materials", "orbit"];
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
