@@ -7,7 +7,8 @@
 struct Shading {
     normal: vec3f,
     to_eye: vec3f,
-    // The cosine between the two.
+    // The cosine between the two, and the same kept above 0: a mapped normal may face away.
+    true_facing: f32,
     facing: f32,
     // The share of light that is scattered.
     diffuse: vec3f,
@@ -68,6 +69,7 @@ fn shading_of(surface: Surface, blinn_phong: bool, to_eye: vec3f) -> Shading {
     var out = Shading(
         surface.normal,
         to_eye,
+        dot(surface.normal, to_eye),
         facing,
         surface.color * ((1.0 - surface.metallic) * (1.0 - plain_mirrored)),
         specular,
@@ -115,14 +117,14 @@ fn answer(shading: Shading, to_light: vec3f) -> vec3f {
     // The halfway vector is never needed, only its cosines.
     let span = max(1.0 + dot(to_light, shading.to_eye), 1e-6);
     let inverse_length = inverseSqrt(span + span);
-    let height = min((lit + shading.facing) * inverse_length, 1.0);
+    let height = saturate((lit + shading.true_facing) * inverse_length);
 #if TOON
     // The first tone starts short of the terminator, where a shadow map is ragged.
     let tones = lit * shading.toon_steps + 0.7;
     let tone = (round(tones) - 1.0 + toon_edge(tones - round(tones))) / shading.toon_steps;
-    let spot = toon_edge((height - 1.0) / shading.alpha * 4.0 + 0.4);
-    let rim = toon_edge(0.28 - shading.facing);
-    return saturate(tone) * (shading.diffuse + min(shading.specular * 12.0, vec3f(1.0)) * max(spot, rim * 0.5));
+    // The highlight widens with roughness, and is gone at 0.7.
+    let spot = toon_edge((height - 1.0) / shading.alpha * 4.0 + 0.4) * saturate(1.0 - shading.alpha * 2.0);
+    return saturate(tone) * (shading.diffuse + min(shading.specular * 12.0, vec3f(1.0)) * spot);
 #else
     var highlight = 0.0;
 #if PBR

@@ -1,4 +1,4 @@
-// Draws a texture into one of the same size, or under HALVE of half the size, smoothly.
+// Draws a texture into one of half the size, smoothly.
 
 #include "fullscreen.wgsl"
 
@@ -8,7 +8,6 @@
 @fragment
 fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     let size = vec2f(textureDimensions(source));
-#if HALVE
     let uv = clip.xy / max(floor(size * 0.5), vec2f(1.0));
     let a = 0.75 / size;
     let b = vec2f(a.x, -a.y);
@@ -16,7 +15,4 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
         + textureSampleLevel(source, source_sampler, uv - a, 0.0)
         + textureSampleLevel(source, source_sampler, uv + b, 0.0)
         + textureSampleLevel(source, source_sampler, uv - b, 0.0));
-#else
-    return textureSampleLevel(source, source_sampler, clip.xy / size, 0.0);
-#end
 }

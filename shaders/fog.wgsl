@@ -11,12 +11,7 @@ fn fog_along(origin: vec3f, direction: vec3f, metres: f32) -> vec4f {
     let drop = sky.fog_falloff * direction.y * span;
     let share = select((1.0 - exp(-abs(drop))) / max(abs(drop), 0.01), 1.0 - 0.5 * abs(drop), abs(drop) < 0.01);
     let clear = exp(-exp(min(near + max(-drop, 0.0), 30.0)) * share * span);
-#if PANORAMA
-    let sky_color = sky_reflection(vec3f(direction.x, max(direction.y, 0.1), direction.z), 0.45);
-#else
-    let sky_color = sky.horizon;
-#end
-    return vec4f((sky.fog_color.rgb + sky_color * sky.fog_color.w) * (1.0 - clear), clear);
+    return vec4f((sky.fog_color.rgb + sky.horizon * sky.fog_color.w) * (1.0 - clear), clear);
 }
 
 // Between the camera and what `pixel` shows at `depth` metres along the camera's axis.

@@ -9,21 +9,29 @@
 @group(3) @binding(0) var backdrop: texture_2d<f32>;
 @group(3) @binding(1) var backdrop_sampler: sampler;
 
-// What shows through a surface: the picture so far, where the bent ray leaves the material.
+fn backdrop_depth(uv: vec2f) -> f32 {
+    return textureLoad(backdrop, vec2i(clamp(uv * view.size, vec2f(0.0), view.size - 1.0)), 0).a;
+}
+
+// What shows through a surface, and its coverage: the picture so far, where the bent ray leaves the
+// material. If something in front of the glass is there, the ray goes straight instead.
 fn seen_through(found: Surface, in: Varyings, to_eye: vec3f) -> vec4f {
     let inward = refract(-to_eye, found.normal, 1.0 / material.ior);
     let exit = position_at(in.clip.xy, in.normal_depth.w) + inward * (material.thickness * in.scale);
     let clip = view.clip_from_relative * vec4f(exit, 1.0);
-    let uv = clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5;
+    let bent = clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5;
+    let is_blocked = backdrop_depth(bent) > 0.0 && backdrop_depth(bent) < min(in.normal_depth.w, 50000.0) * 0.98;
+    let uv = select(bent, in.clip.xy * view.inverse_size, is_blocked);
     let blur = found.roughness * found.roughness * saturate(material.ior * 2.0 - 2.0) * view.size.y * 0.15;
     // Four taps round the centre hide the texels of a small mip.
     let level = log2(max(blur, 1.0));
     let a = vec2f(0.5, 0.2) * blur * view.inverse_size;
     let b = vec2f(-0.2, 0.5) * blur * view.inverse_size;
-    return 0.25 * (textureSampleLevel(backdrop, backdrop_sampler, uv + a, level)
+    let sum = textureSampleLevel(backdrop, backdrop_sampler, uv + a, level)
         + textureSampleLevel(backdrop, backdrop_sampler, uv - a, level)
         + textureSampleLevel(backdrop, backdrop_sampler, uv + b, level)
-        + textureSampleLevel(backdrop, backdrop_sampler, uv - b, level));
+        + textureSampleLevel(backdrop, backdrop_sampler, uv - b, level);
+    return vec4f(sum.rgb * 0.25, sign(backdrop_depth(uv)));
 }
 #end
 

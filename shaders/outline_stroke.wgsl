@@ -1,6 +1,7 @@
 // Widens marked pixels into a line with round corners, by each pixel's exact distance to the nearest
 // mark: first along ROWS, and then down columns of those distances.
 
+#include "fog.wgsl"
 #include "fullscreen.wgsl"
 #include "view.wgsl"
 
@@ -18,6 +19,21 @@ struct Settings {
 
 @group(3) @binding(0) var<uniform> settings: Settings;
 @group(3) @binding(1) var source: texture_2d<f32>;
+
+#if FOG
+@group(3) @binding(2) var linear_depth: texture_2d<u32>;
+
+// The share of a line that shows: that of the nearest surface beside it, whose edge it is.
+fn through_fog(pixel: vec2f) -> f32 {
+    var nearest = 1e9;
+    for (var tap = 0; tap < 9; tap += 1) {
+        let at = pixel + vec2f(f32(tap % 3 - 1), f32(tap / 3 - 1)) * (settings.taps + 1.0);
+        let depth = bitcast<f32>(textureLoad(linear_depth, vec2i(clamp(at, vec2f(0.5), view.size - 0.5)), 0).x);
+        nearest = select(nearest, min(nearest, depth), depth > 0.0);
+    }
+    return fog_before(pixel, nearest).a;
+}
+#end
 
 // ROWS stores 1 less the distance over this: quarters of a pixel in 8 bits.
 const FURTHEST: f32 = 63.75;
@@ -58,6 +74,9 @@ fn fs_main(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     if coverage < 0.002 {
         discard;
     }
+#if FOG
+    coverage *= through_fog(clip.xy);
+#end
     return settings.color * coverage;
 }
 #end

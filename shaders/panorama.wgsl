@@ -49,7 +49,7 @@ fn blurred(normal: vec3f) -> vec3f {
         let direction = (tangent * cos(turn) + bitangent * sin(turn)) * sqrt(max(1.0 - lit * lit, 0.0)) + normal * lit;
         let spread = 1.0 + cos2 * (alpha2 - 1.0);
         let steradians = 4.0 * PI * spread * spread / alpha2 * useful / face.samples;
-        let level = max(0.5 * log2(steradians * texels_a_steradian) + 0.7, face.source_level);
+        let level = max(0.5 * log2(steradians * texels_a_steradian) + 1.0, face.source_level);
         sum += vec4f(textureSampleLevel(source, source_sampler, direction, level).rgb, 1.0) * lit;
     }
     return sum.rgb / sum.a;

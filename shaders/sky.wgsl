@@ -4,6 +4,7 @@ struct Sky {
     zenith: vec3f,
     // How much of the sky's light reaches surfaces.
     ambient: f32,
+    // A panorama has one too, for fog.
     horizon: vec3f,
     // What a panorama's texels are multiplied by.
     brightness: f32,

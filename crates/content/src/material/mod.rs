@@ -92,13 +92,13 @@ pub enum Shading {
     Pbr,
     /// Lambert diffuse with a Blinn-Phong highlight.
     BlinnPhong,
-    /// Flat bands of light, a hard highlight and a rim.
+    /// Flat bands of light, and a hard highlight where it is smooth.
     Toon {
         /// The number of tones, shade included.
         #[cfg_attr(feature = "reflect", reflect(default = 3, min = 2, max = 16))]
         bands: u32,
     },
-    /// The colour as it is, whatever the light and the exposure.
+    /// The colour as it is, whatever the light and the camera's fixed exposure.
     Unlit,
 }
 

@@ -1,8 +1,8 @@
 //! A picture of a sky as two cubes: one to look at, and one of its reflections by roughness.
 
 use bytemuck::{Pod, Zeroable};
-use windback_content::Image;
-use windback_math::{Vec3, scalar};
+use windback_content::{ColorSpace, Image};
+use windback_math::{Color, Vec3, scalar};
 use windback_rhi::{
     BindGroupDesc, BufferUsage, CommandList, Format, GroupLayout, Resource, SampleType,
     SamplerDesc, SamplerType, Texture, TextureDesc, TextureShape, Wrap, uniform,
@@ -14,7 +14,7 @@ use crate::{Owned, Result, ShaderFile};
 
 const REFLECTION_SIZE: u32 = 256;
 /// For each rough level, the last being `ROUGHEST_LEVEL` in `sky.wgsl`: the rays that a texel follows.
-const RAYS: [f32; 5] = [24.0, 96.0, 256.0, 512.0, 1024.0];
+const RAYS: [f32; 5] = [24.0, 160.0, 640.0, 1536.0, 2048.0];
 
 /// In a cube map's own axes: the way through each face's middle, to its right, and to its bottom.
 const FACES: [[Vec3; 3]; 6] = [
@@ -62,6 +62,24 @@ fn cells(width: u32, height: u32) -> Option<(u32, [[f32; 4]; 6])> {
     Some((width / columns, cells))
 }
 
+/// The colour just above the horizon: the median all round, which a low sun does not sway.
+fn horizon(image: &Image, cells: Option<[[f32; 4]; 6]>) -> Color {
+    const SAMPLES: usize = 64;
+    let samples: [_; SAMPLES] = std::array::from_fn(|index| {
+        let round = (index as f32 + 0.5) / SAMPLES as f32;
+        let (u, v) = cells.map_or((round, 0.47), |cells| {
+            let [x, y, width, height] = cells[[0, 1, 4, 5][index * 4 / SAMPLES]];
+            (x + width * (round * 4.0).fract(), y + height * 0.45)
+        });
+        let (x, y) = (u * image.width() as f32, v * image.height() as f32);
+        image.pixel(x as u32, y as u32).unwrap_or_default()
+    });
+    let [r, g, b] = [0, 1, 2].map(|channel| {
+        *samples.map(|it| it[channel]).select_nth_unstable_by(SAMPLES / 2, f32::total_cmp).1
+    });
+    if image.color_space() == ColorSpace::Srgb { Color::srgb(r, g, b) } else { Color::rgb(r, g, b) }
+}
+
 /// The inverse of the curve in `sky_reflection`.
 fn roughness_of_level(level: usize) -> f32 {
     (1.6 - (2.56 - 2.4 * level as f32 / RAYS.len() as f32).sqrt()) / 1.2
@@ -73,6 +91,7 @@ pub(crate) struct Panorama {
     /// The side of the picture's faces.
     pub(crate) size: u32,
     pub(crate) reflections: Owned<Texture>,
+    pub(crate) horizon: Color,
 }
 
 impl Panorama {
@@ -110,7 +129,7 @@ impl Panorama {
             baking.draw(reflections.get(), level as u32, whole.into(), flags, face)?;
         }
         baking.gpu.device.submit(&baking.commands)?;
-        Ok(Self { picture, size, reflections })
+        Ok(Self { picture, size, reflections, horizon: horizon(image, baking.cells) })
     }
 }
 

@@ -132,7 +132,7 @@ impl<'a> StageContext<'a> {
         for mip in 1..gpu.device.texture_desc(texture)?.mips {
             let desc = BindGroupDesc::new("mip", &layout).bind(0, texture.mips(mip - 1..mip));
             let group = scratch.bind_group(gpu, &desc.bind(1, sampler))?;
-            gpu.fill(commands, texture.slice(mip, 0), &shader, &["HALVE"], (&layout, group))?;
+            gpu.fill(commands, texture.slice(mip, 0), &shader, &[], (&layout, group))?;
         }
         Ok(())
     }
@@ -305,9 +305,11 @@ impl<'a> StageContext<'a> {
         .group(Group::Draw, own_layout);
         for &format in self.pass.iter().flatten() {
             desc = match (format.is_depth(), draw.blend) {
-                (true, _) => {
-                    desc.depth(DepthState::new(format, draw.depth_compare).write(draw.depth_write))
-                }
+                (true, _) => desc.depth(
+                    DepthState::new(format, draw.depth_compare)
+                        .write(draw.depth_write)
+                        .bias(0, draw.slope_bias),
+                ),
                 (false, Some(blend)) => desc.color(ColorTarget::new(format).blend(blend)),
                 (false, None) => desc.color(format),
             };

@@ -63,7 +63,7 @@ impl FrameTexture {
     pub const DEPTH: Self = Self::new("depth", Format::Depth32Float).with_look(Look::Depth);
     /// The light that reaches the camera, times its exposure. Alpha is how much of the pixel is covered.
     pub const LIGHT: Self = Self::new("light", Format::Rgba16Float).with_look(Look::Light);
-    /// The light buffer before the transparent surfaces, for glass to show.
+    /// The light buffer before the transparent surfaces, for glass to show. Alpha is depth in metres.
     pub const BACKDROP: Self =
         Self::new("backdrop", Format::Rgba16Float).with_look(Look::Light).with_mips();
     /// The share of ambient light that nearby surfaces let through.

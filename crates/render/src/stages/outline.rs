@@ -57,8 +57,14 @@ impl Stage for OutlineStage {
         cx.begin_pass(&[ROWS])?;
         cx.draw_screen(&stroke.clone().flags(["ROWS"]).input(MARKS))?;
         cx.begin_pass(&[FrameTexture::OUTPUT])?;
-        let outside = outline.set.is_some().then_some("OUTSIDE");
-        cx.draw_screen(&stroke.flags(outside).input(ROWS).blend(Blend::PREMULTIPLIED))
+        let stroke = stroke.input(ROWS).blend(Blend::PREMULTIPLIED);
+        cx.draw_screen(&match outline.set {
+            Some(_) => stroke.flags(["OUTSIDE"]),
+            None if cx.light_flags().any(|flag| flag == "FOG") => {
+                stroke.flags(["FOG"]).input(FrameTexture::LINEAR_DEPTH)
+            }
+            None => stroke,
+        })
     }
 }
 

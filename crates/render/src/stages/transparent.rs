@@ -12,7 +12,7 @@ pub struct BackdropStage {
 
 impl Default for BackdropStage {
     fn default() -> Self {
-        Self { shader: ShaderFile::own("downsample.wgsl") }
+        Self { shader: ShaderFile::own("backdrop.wgsl") }
     }
 }
 
@@ -23,7 +23,9 @@ impl Stage for BackdropStage {
 
     fn declare(&self, frame: &FrameInfo, uses: &mut Uses) {
         if frame.has(Surfaces::Glass) {
-            uses.read(FrameTexture::LIGHT).write(FrameTexture::BACKDROP);
+            uses.read(FrameTexture::LIGHT)
+                .read(FrameTexture::LINEAR_DEPTH)
+                .write(FrameTexture::BACKDROP);
         }
     }
 
@@ -32,7 +34,7 @@ impl Stage for BackdropStage {
             return Ok(());
         }
         let draw = Draw::new(&self.shader).input(FrameTexture::LIGHT);
-        cx.draw_screen(&draw.sampler(SamplerDesc::nearest()))?;
+        cx.draw_screen(&draw.input(FrameTexture::LINEAR_DEPTH))?;
         cx.make_mips(FrameTexture::BACKDROP)
     }
 }

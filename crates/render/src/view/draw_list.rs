@@ -117,7 +117,7 @@ impl DrawList {
         for rows in self.buckets.iter_mut().filter(|rows| !rows.is_empty()) {
             let mut whole = run(rows[0], self.instances.len(), rows.len(), spanned(rows[0]), 0);
             if subject.is_camera && whole.kind.is_among(Surfaces::Transparent) {
-                transparent.extend_from_slice(rows);
+                transparent.extend(rows.iter().map(|&row| (whole.kind.is_blended(), row)));
                 continue;
             }
             if rows.len() <= MOST_SORTED {
@@ -131,13 +131,15 @@ impl DrawList {
             self.runs.push(Run { depth_rank: rank(rows[0]), ..whole });
         }
 
-        // Distance, unlike depth, keeps the order while the camera turns.
-        transparent.sort_by_cached_key(|&row| {
+        // Glass comes first, since it replaces whatever was blended before it. Distance, unlike
+        // depth, keeps the order while the camera turns.
+        transparent.sort_by_cached_key(|&(is_blended, row)| {
             let offset = objects.culls[row as usize].center - viewpoint.eye;
             let far =
                 if viewpoint.perspective { offset.length() } else { offset.dot(viewpoint.forward) };
-            (!ordered_bits(far), row)
+            (is_blended, !ordered_bits(far), row)
         });
+        let transparent: Vec<_> = transparent.into_iter().map(|(_, row)| row).collect();
         let alike = |row: u32| (objects.culls[row as usize].bucket, spanned(row));
         for rows in transparent.chunk_by(|&a, &b| alike(a) == alike(b)) {
             let start = self.instances.len();

@@ -101,7 +101,7 @@ impl SkyUniform {
         let mut uniform = Self {
             zenith: range::light(sky.zenith, brightness).into(),
             ambient: amount(sky.ambient),
-            horizon: range::light(sky.horizon, brightness).into(),
+            horizon: range::light(panorama.map_or(sky.horizon, |it| it.horizon), brightness).into(),
             brightness,
             ground: range::light(sky.ground, brightness).into(),
             level: scalar::log2(pixel_angle / texel_angle).max(0.0),

@@ -146,6 +146,20 @@ fn thick_glass_bends_light_by_snells_law() {
 }
 
 #[test]
+fn what_is_in_front_of_glass_is_drawn_over_it_and_does_not_show_in_it() {
+    let mut rig = two_halves();
+    let slab = at(0.0, 4.0, 0.0) * Affine3A::from_rotation_z(0.8);
+    rig.add(Primitive::Plane { size: Vec2::splat(8.0) }, &Material::glass(Color::WHITE, 4.0), slab);
+    // The veil's middle is further than the slab's, and the pole is where rays from x = 1 leave.
+    let blue = Color::rgb(0.0, 0.0, 1.0);
+    rig.add(Primitive::Plane { size: Vec2::splat(0.5) }, &veil(blue), at(-2.0, 3.0, 0.0));
+    rig.add(Primitive::Plane { size: Vec2::splat(0.8) }, &unlit(blue), at(2.2, 9.0, 0.0));
+    let picture = rig.picture();
+    assert_shows(picture.floor(-2.0, 0.0) * Vec3::Z, [0.0, 0.0, 0.5]);
+    assert!(picture.floor(1.0, 0.0).y > 0.9, "{}", picture.floor(1.0, 0.0));
+}
+
+#[test]
 fn with_no_sky_the_light_buffers_alpha_is_coverage() {
     let mut rig = Rig::dark_room();
     rig.view.pipeline.remove("skybox").unwrap();

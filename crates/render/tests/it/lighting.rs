@@ -168,6 +168,19 @@ fn the_highlight_is_that_of_ggx_facets() {
 }
 
 #[test]
+fn a_normal_that_faces_away_from_the_eye_has_no_false_highlight() {
+    let mut rig = Rig::dark_room();
+    let away = Vec3::new(-0.5, 0.866, 0.0);
+    let corners = [(-5.0, -5.0), (-5.0, 5.0), (5.0, 0.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
+    let mesh = windback_content::Mesh::builder(corners).normals([away; 3]).build().unwrap();
+    rig.add(mesh, &Material::new(Color::BLACK).with_roughness(0.1), Affine3A::IDENTITY);
+    rig.view.pose = aimed(Vec3::new(10.0, 2.0, 0.0), Vec3::ZERO);
+    rig.sun(Vec3::new(-1.0, 0.2, 0.0));
+    // The halfway vector is 30° from the normal, far outside so narrow a lobe.
+    assert!(rig.picture().middle().x < 0.05);
+}
+
+#[test]
 fn each_pixel_is_lit_by_its_own_materials_law() {
     let mut rig = Rig::dark_room();
     for (x, shading) in [(-2.0, Shading::Pbr), (2.0, Shading::BlinnPhong)] {

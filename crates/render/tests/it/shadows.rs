@@ -202,6 +202,24 @@ fn a_spot_lights_shadow_falls_where_geometry_puts_it_at_any_width() {
 }
 
 #[test]
+fn a_bumpy_floor_does_not_shade_itself() {
+    let mut rig = Rig::dark_room();
+    let ripples =
+        windback_content::Image::from_fn(2, 1, windback_content::ColorSpace::Linear, |x, _| {
+            [28 + 200 * x as u8, 128, 200, 255]
+        });
+    let bumpy =
+        matte(0.8).with_normal_texture("a".into()).with_uv_transform(Vec2::splat(9.0), Vec2::ZERO);
+    let bumpy = rig.textured(&bumpy, &ripples);
+    rig.floor_of(bumpy);
+    let (bulb, place) = (PointLight::new(600.0, 30.0), at(7.0, 0.8, -3.0));
+    let lamp = rig.scene.add_light(bulb.clone(), place);
+    let open = rig.picture();
+    rig.scene.set_light(lamp, bulb.with_shadows(true), place);
+    assert_eq!(rig.picture().differences(&open, 3), 0);
+}
+
+#[test]
 fn glass_and_faint_surfaces_let_the_sun_through() {
     let mut rig = Rig::dark_room();
     rig.floor(&matte(0.8));

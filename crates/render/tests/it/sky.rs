@@ -221,6 +221,20 @@ fn even_fog_follows_the_beer_lambert_law_in_every_pass() {
 }
 
 #[test]
+fn fog_takes_a_panoramas_horizon_and_not_its_sun() {
+    let mut rig = Rig::dark_room();
+    let haze = Vec3::new(0.5, 0.3, 0.1);
+    surround(&mut rig, |toward| match toward {
+        Vec3 { x: 0.99.., .. } => Vec3::splat(900.0),
+        _ if toward.y.abs() < 0.3 => haze,
+        _ => Vec3::Z,
+    });
+    rig.scene.set_fog(Some(&Fog::new(9.0).with_layer(0.0, 0.0)));
+    rig.view.pose = aimed(Vec3::ZERO, Vec3::X);
+    assert_shows(rig.picture().middle(), haze);
+}
+
+#[test]
 fn a_layer_of_fog_hides_by_the_integral_of_its_density() {
     let mut rig = Rig::dark_room();
     rig.view.camera = Camera::default().with_tone_curve(ToneCurve::Clamp).with_antialias(false);
@@ -235,4 +249,15 @@ fn a_layer_of_fog_hides_by_the_integral_of_its_density() {
     // Straight up from its base, there is as much fog as in 4 m of the base.
     rig.view.pose = aimed(Vec3::Y, Vec3::Y * 2.0);
     assert_shows(rig.picture().middle(), [1.0 - scalar::exp(-0.2); 3]);
+}
+
+#[test]
+fn outlines_fade_with_what_the_fog_hides() {
+    let mut rig = Rig::dark_room();
+    rig.view.camera = rig.view.camera.clone().with_outline(windback_render::Outline::default());
+    rig.add(Primitive::Box { size: Vec3::ONE }, &glowing(Color::WHITE), at(0.0, -0.5, 0.0));
+    rig.scene.set_fog(Some(&Fog::new(0.1).with_color(Color::WHITE).with_layer(0.0, 0.0)));
+    let picture = rig.picture();
+    let darkest = (0..101).map(|x| picture.pixel(x, 50).x).fold(1.0, f32::min);
+    assert_shows(Vec3::splat(darkest), [1.0 - scalar::exp(-1.0); 3]);
 }
