@@ -20,7 +20,11 @@ fn seen_through(found: Surface, in: Varyings, to_eye: vec3f) -> vec4f {
     let exit = position_at(in.clip.xy, in.normal_depth.w) + inward * (material.thickness * in.scale);
     let clip = view.clip_from_relative * vec4f(exit, 1.0);
     let bent = clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5;
-    let is_blocked = backdrop_depth(bent) > 0.0 && backdrop_depth(bent) < min(in.normal_depth.w, 50000.0) * 0.98;
+    // Filtering reaches a pixel to each side.
+    let step = view.inverse_size;
+    let flipped = vec2f(step.x, -step.y);
+    let depths = vec4f(backdrop_depth(bent + step), backdrop_depth(bent - step), backdrop_depth(bent + flipped), backdrop_depth(bent - flipped));
+    let is_blocked = any((depths > vec4f(0.0)) & (depths < vec4f(min(in.normal_depth.w, 50000.0) * 0.98)));
     let uv = select(bent, in.clip.xy * view.inverse_size, is_blocked);
     let blur = found.roughness * found.roughness * saturate(material.ior * 2.0 - 2.0) * view.size.y * 0.15;
     // Four taps round the centre hide the texels of a small mip.
