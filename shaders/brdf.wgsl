@@ -6,8 +6,10 @@
 // What is the same for every light at one point.
 struct Shading {
     normal: vec3f,
+    // The same before any normal map, for shadows to lift the point along.
+    true_normal: vec3f,
     to_eye: vec3f,
-    // The cosine between the two, and the same kept above 0: a mapped normal may face away.
+    // The cosine from the normal to the eye, and the same kept above 0: a mapped normal may face away.
     true_facing: f32,
     facing: f32,
     // The share of light that is scattered.
@@ -67,6 +69,7 @@ fn shading_of(surface: Surface, blinn_phong: bool, to_eye: vec3f) -> Shading {
     let alpha = roughness * roughness;
 
     var out = Shading(
+        surface.normal,
         surface.normal,
         to_eye,
         dot(surface.normal, to_eye),

@@ -79,6 +79,7 @@ fn fs_main(
     light += found.color;
 #else
     var shading = shading_of(found, blinn_phong, -ray_through(in.clip.xy));
+    shading.true_normal = unit_or_zero(in.normal_depth.xyz) * select(-1.0, 1.0, front);
     shading.toon_steps = material.toon_steps;
 #if GLASS
     passed = shading.diffuse * found.transmission;

@@ -28,7 +28,7 @@ fn lamp_light(shading: Shading, pixel: vec2u, position: vec3f, depth: f32) -> ve
         var mask = bin_word(bins.tile + word) & bin_word(bins.slice + word);
         if mask != 0u {
             loop {
-                let lamp = lamp_at(word, lowest_bit(mask), position, shading.normal);
+                let lamp = lamp_at(word, lowest_bit(mask), position, shading.true_normal);
                 sum += answer(shading, lamp.to_light) * lamp.illuminance;
                 mask &= mask - 1u;
                 if mask == 0u {
@@ -51,7 +51,7 @@ fn shade(surface: Surface, shading: Shading, pixel: vec2f, depth: f32) -> vec3f 
 #if SUN
     var sunlight = lights.sun_color[0].rgb;
 #if SUN_SHADOW
-    sunlight *= sun_visibility(position, shading.normal, lights.to_sun[0].xyz);
+    sunlight *= sun_visibility(position, shading.true_normal, lights.to_sun[0].xyz);
 #end
     sum = answer(shading, lights.to_sun[0].xyz) * sunlight;
 #end

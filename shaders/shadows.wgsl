@@ -52,11 +52,10 @@ fn filtered_shadow(map: texture_depth_2d, texel: vec2f, at: vec2f, depth: f32) -
     return (low_weight.y * above + high_weight.y * below) / 16.0;
 }
 
-// In texels. This lift, and the slope bias with which casters are drawn, keep a surface from shading
-// itself. The bias does most, because it follows the triangles and not a normal map.
+// In texels: lifting a point off its surface by the filter's reach keeps the surface from shading itself.
 fn shadow_lift(normal: vec3f, to_light: vec3f) -> vec3f {
     let facing = saturate(dot(normal, to_light));
-    return normal * (0.3 + 0.8 * sqrt(1.0 - facing * facing)) + to_light * 0.5;
+    return normal * (0.3 + 2.0 * sqrt(1.0 - facing * facing)) + to_light * 0.5;
 }
 
 // The finest cascade that holds the point is used. Each fades at its edge into the next, or into light.

@@ -305,11 +305,9 @@ impl<'a> StageContext<'a> {
         .group(Group::Draw, own_layout);
         for &format in self.pass.iter().flatten() {
             desc = match (format.is_depth(), draw.blend) {
-                (true, _) => desc.depth(
-                    DepthState::new(format, draw.depth_compare)
-                        .write(draw.depth_write)
-                        .bias(0, draw.slope_bias),
-                ),
+                (true, _) => {
+                    desc.depth(DepthState::new(format, draw.depth_compare).write(draw.depth_write))
+                }
                 (false, Some(blend)) => desc.color(ColorTarget::new(format).blend(blend)),
                 (false, None) => desc.color(format),
             };

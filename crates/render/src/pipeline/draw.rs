@@ -13,7 +13,6 @@ pub struct Draw<'a> {
     pub(super) blend: Option<Blend>,
     pub(super) depth_compare: Compare,
     pub(super) depth_write: bool,
-    pub(super) slope_bias: f32,
     pub(super) silhouette: bool,
     pub(super) surfaces: Surfaces,
 }
@@ -37,7 +36,6 @@ impl<'a> Draw<'a> {
             blend: None,
             depth_compare: Compare::GreaterEqual,
             depth_write: true,
-            slope_bias: 0.0,
             silhouette: false,
             surfaces: Surfaces::All,
         }
@@ -88,11 +86,6 @@ impl<'a> Draw<'a> {
     /// Draws objects without their normals, and without their materials unless those cut holes.
     pub fn silhouette(self) -> Self {
         Self { silhouette: true, ..self }
-    }
-
-    /// Moves each triangle away, by as much as its depth changes over this many texels.
-    pub fn slope_bias(self, texels: f32) -> Self {
-        Self { slope_bias: -texels, ..self }
     }
 
     /// Draws only the objects that have such surfaces.

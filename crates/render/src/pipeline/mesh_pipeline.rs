@@ -53,9 +53,6 @@ impl StageContext<'_> {
             .cull(if variant.primitives == Primitives::Triangles { cull } else { Cull::None })
             .clockwise(variant.mirrored)
             .vertex_buffer(VertexLayout::per_instance(4).attribute(0, VertexFormat::Uint32));
-        if variant.primitives != Primitives::Triangles {
-            desc.depth = desc.depth.map(|depth| depth.bias(0, 0.0));
-        }
         if variant.kind.is_blended() {
             desc.depth = desc.depth.map(|depth| depth.write(false));
         }

@@ -40,6 +40,8 @@ pub struct FrameInfo {
     pub lamp_shadows: Option<ShadowMap>,
     /// Whether any deferred surface of the scene gives off light.
     pub emissive: bool,
+    /// Whether any has a normal map or a shader of its own, so that its normal may not be its mesh's.
+    pub bumps: bool,
     /// Whether the scene has any lines.
     pub lines: bool,
     pub(crate) light_flags: Vec<&'static str>,

@@ -52,6 +52,9 @@ impl Stage for LightingStage {
         if !cx.is_blank(FrameTexture::LIGHT) {
             draw = draw.flags(["OVER_EMISSION"]).blend(OVER_EMISSION);
         }
+        if cx.frame().bumps && cx.light_flags().any(|flag| flag.contains("SHADOW")) {
+            draw = draw.flags(["BUMPS"]);
+        }
         if cx.has(FrameTexture::OCCLUSION) {
             draw = draw.flags(["OCCLUSION"]).input(FrameTexture::OCCLUSION);
         }

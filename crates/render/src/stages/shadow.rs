@@ -24,8 +24,7 @@ impl Stage for ShadowStage {
     }
 
     fn record(&mut self, cx: &mut StageContext<'_>) -> Result<()> {
-        let draw =
-            Draw::new(&self.shader).silhouette().surfaces(Surfaces::Shadowing).slope_bias(2.0);
+        let draw = Draw::new(&self.shader).silhouette().surfaces(Surfaces::Shadowing);
         for map in cx.frame().sun_shadows.iter().chain(&cx.frame().lamp_shadows) {
             cx.begin_pass(&[map.texture])?;
             for &(viewpoint, texels) in &map.tiles {

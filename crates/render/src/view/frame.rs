@@ -115,9 +115,10 @@ impl View {
             .then(|| lamp_tiles(&state.lamps.shadowed, most, &viewpoint, limit, &mut shadows));
         let is_sliced = camera.depth_slices && !capabilities.precise_depth;
 
-        let (mut kinds, mut emissive) = (Vec::new(), false);
+        let (mut kinds, mut emissive, mut bumps) = (Vec::new(), false, false);
         for material in scene.objects.materials().map(|id| assets.material(id)) {
             emissive |= material.emits && material.kind.is_among(Surfaces::Deferred);
+            bumps |= material.has_bumps() && material.kind.is_among(Surfaces::Deferred);
             if !kinds.contains(&material.kind) {
                 kinds.push(material.kind);
             }
@@ -140,6 +141,7 @@ impl View {
             sun_shadows,
             lamp_shadows,
             emissive,
+            bumps,
             lines: !scene.lines.is_empty(),
             light_flags: light_flags.iter().filter(|flag| flag.1).map(|flag| flag.0).collect(),
             kinds,

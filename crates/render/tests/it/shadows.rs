@@ -220,6 +220,17 @@ fn a_bumpy_floor_does_not_shade_itself() {
 }
 
 #[test]
+fn no_light_leaks_into_a_corner_under_a_thin_roof() {
+    let mut rig = plain();
+    block(&mut rig, Vec3::new(8.2, 0.1, 40.0), Vec3::Y * 3.05);
+    block(&mut rig, Vec3::new(0.1, 3.0, 40.0), Vec3::new(-4.05, 1.5, 0.0));
+    rig.scene.add_light(PointLight::new(36_000.0, 20.0).with_shadows(true), at(6.0, 5.0, -2.0));
+    rig.view.pose = aimed(Vec3::new(-3.0, 2.5, 0.0), Vec3::new(-4.0, 3.0, 0.0));
+    let picture = rig.picture();
+    (0..101).for_each(|row| assert_shows(picture.pixel(50, row), [0.0; 3]));
+}
+
+#[test]
 fn glass_and_faint_surfaces_let_the_sun_through() {
     let mut rig = Rig::dark_room();
     rig.floor(&matte(0.8));

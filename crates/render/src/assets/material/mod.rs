@@ -147,6 +147,10 @@ impl GpuMaterial {
         }
     }
 
+    pub(crate) fn has_bumps(&self) -> bool {
+        self.maps[Map::Normal as usize].is_some() || self.custom.is_some()
+    }
+
     /// The bind group, which is made again if one of its textures has been replaced or removed.
     /// `None` if the material names a shader and has none that works.
     pub(crate) fn bind(
