@@ -6,7 +6,7 @@ use windback_ecs::World;
 use windback_reflect::unknown_name;
 
 use super::request::{Act, Granted, Request};
-use super::{COMMAND, Flow, Patience, owner_of, reload, scenes};
+use super::{COMMAND, Flow, Patience, owned, owner_of, reload, scenes};
 use crate::game::Motion;
 use crate::input::Command;
 use crate::{Error, Game, InputFrame, Result};
@@ -40,7 +40,11 @@ impl Game {
         let concerned = if matches!(act, Act::Open { .. }) { Flow::MAIN } else { &name };
         note_outcome(self.flow_of(concerned)?, &act, failed);
         if let Some(path) = act.scene().filter(|_| failed) {
-            return Err(self.loads.failure(path));
+            let is_opening = matches!(act, Act::Open { .. });
+            let owner = owned::place_of_owner(&self.worlds, &name).filter(|_| is_opening);
+            let Some(owner) = owner else { return Err(self.loads.failure(path)) };
+            self.note_unopened(&owner, path);
+            return Ok(());
         }
         match act {
             Act::Pause | Act::Resume => self.flow_of(&name)?.paused = act == Act::Pause,
@@ -80,9 +84,16 @@ impl Game {
                 self.switch_scene(&name, Some(scene));
             }
             // The past is shown as it was. The command comes again when time goes on.
-            Act::Refresh | Act::Reload { .. } if self.timeline.has_wound(&name) => {}
+            Act::Refresh | Act::Reload { .. } | Act::Reopen { .. }
+                if self.timeline.has_wound(&name) => {}
             Act::Refresh => self.worlds.get_mut(&name).into_iter().for_each(reload::refresh),
             Act::Reload { path } => self.reload_scene(&name, &path),
+            Act::Reopen { name: wanted } => {
+                let flow = self.flow_of(&name)?;
+                if let Some(it) = flow.owned.iter().find(|it| it.name == wanted).cloned() {
+                    flow.open(&it.name, &it.scene);
+                }
+            }
             Act::Close => self.close_world(&name)?,
         }
         Ok(())

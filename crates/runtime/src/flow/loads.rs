@@ -77,6 +77,12 @@ impl Loads {
         load.wait().map_err(Failure::into_error)
     }
 
+    /// The other files that a scene names, if it has been read.
+    pub(super) fn files_of(&self, path: &str) -> Vec<String> {
+        let load = self.scenes.iter().find(|(_, load)| load.path == path && load.is_done());
+        load.map(|(_, load)| load.files()).unwrap_or_default()
+    }
+
     /// Why a scene did not load. A replay knows only that it did not.
     pub(super) fn failure(&mut self, path: &str) -> Error {
         let load = self.scenes.iter_mut().find(|(_, load)| load.path == path && load.is_done());

@@ -74,6 +74,7 @@ pub struct Flow {
 struct Frame {
     progress: Option<f32>,
     patience: Patience,
+    reloads: u64,
 }
 
 impl Flow {
@@ -211,6 +212,11 @@ impl Flow {
     /// It depends on the disk, so only the presentation is told.
     pub fn progress(&self) -> Option<f32> {
         self.frame?.progress
+    }
+
+    /// A number that rises when hot reload takes a scene or a resource. Only the presentation is told.
+    pub fn reloads(&self) -> u64 {
+        self.frame.map_or(0, |frame| frame.reloads)
     }
 
     /// The path of the last scene that was asked for here, if it could not be loaded. The cause is

@@ -35,7 +35,7 @@ impl OwnWorld {
 pub(super) struct Owned {
     pub(super) node: Entity,
     pub(super) name: String,
-    scene: String,
+    pub(super) scene: String,
 }
 
 impl Flow {
@@ -43,6 +43,14 @@ impl Flow {
     /// `/`, and the node's id, as in `main/arcade`.
     pub fn owned_by(&self, node: Entity) -> Option<&str> {
         self.owned.iter().find(|it| it.node == node).map(|it| it.name.as_str())
+    }
+
+    /// Its nodes' worlds that are neither open nor asked for.
+    pub(super) fn unopened<'a>(&'a self, worlds: &'a Worlds) -> impl Iterator<Item = &'a Owned> {
+        let is_asked_for = |name: &str| self.requests.iter().any(|it| it.world == name);
+        self.owned
+            .iter()
+            .filter(move |it| worlds.get(&it.name).is_none() && !is_asked_for(&it.name))
     }
 }
 
@@ -83,6 +91,16 @@ pub(crate) fn follow_owners(world: &mut World, stages: &mut Stages) {
     gone.iter().for_each(|it| flow.close(&it.name));
     owned[kept..].iter().for_each(|it| flow.open(&it.name, &it.scene));
     flow.owned = owned;
+}
+
+/// The file and the path of the node that owns the world of this name.
+pub(super) fn place_of_owner(worlds: &Worlds, name: &str) -> Option<String> {
+    let world = worlds.get(owner_of(name)?)?;
+    let flow = world.singleton::<Flow>()?;
+    let node = flow.owned.iter().find(|it| it.name == name)?.node;
+    let placed = flow.scenes.iter().find(|placed| placed.nodes.contains(&node));
+    let file = placed.and_then(|it| it.path()).map(|file| format!("{file}: "));
+    Some(file.unwrap_or_default() + &world.path_of(node))
 }
 
 /// The name of the world that would own the world of this name.

@@ -28,6 +28,12 @@ pub(crate) struct HotReload {
     latest: BTreeMap<String, Arc<LoadedScene>>,
     /// The scenes whose last save was bad, each with the other files that it named.
     broken: BTreeMap<String, Vec<String>>,
+    /// The scenes of nodes' worlds that did not load, each with the other files that it named.
+    pub(super) unopened: BTreeMap<String, Vec<String>>,
+    /// Those that were among them when a file was saved, and have not failed since.
+    mended: BTreeSet<String>,
+    /// How many scenes and resources have been taken.
+    pub(super) count: u64,
     /// A recording is being made, and has not been warned about.
     spoils_recording: bool,
     #[cfg(all(feature = "watch", not(target_family = "wasm")))]
@@ -68,9 +74,12 @@ impl Game {
             let behind = behind.filter(|loaded| self.hot_reload.newer_than(loaded).is_some());
             let repin =
                 world.singleton().is_some_and(Resources::is_outdated).then_some(Act::Refresh);
-            for act in
-                repin.into_iter().chain(behind.map(|it| Act::Reload { path: it.path.clone() }))
-            {
+            let flow = world.singleton::<Flow>().filter(|_| !self.hot_reload.mended.is_empty());
+            let mended = (flow.into_iter().flat_map(|flow| flow.unopened(&self.worlds)))
+                .filter(|it| self.hot_reload.mended.contains(&tidy(&it.scene)))
+                .map(|it| Act::Reopen { name: it.name.clone() });
+            let behind = behind.map(|it| Act::Reload { path: it.path.clone() });
+            for act in repin.into_iter().chain(behind).chain(mended) {
                 let request = Request { world: name.to_owned(), act };
                 input.commands.push(Granted { request, ..Granted::default() }.to_command());
             }
@@ -106,6 +115,7 @@ impl Game {
             .iter()
             .for_each(|name| self.announce(&format_args!("the resource {name:?}")));
 
+        self.hot_reload.mended.extend(take(&mut self.hot_reload.unopened).into_keys());
         let loader = &self.loads.loader;
         // Any file may be the one that a broken scene was missing.
         let scenes = self.scene_files().filter(|(scene, file)| {
@@ -151,6 +161,7 @@ impl Game {
 
     fn announce(&mut self, what: &dyn std::fmt::Display) {
         tracing::info!("reloaded {what}");
+        self.hot_reload.count += 1;
         if take(&mut self.hot_reload.spoils_recording) {
             tracing::warn!(
                 "the recording goes on, but holds no files: if this changes the simulation, it will \
@@ -163,6 +174,16 @@ impl Game {
     fn refuse(&mut self, error: &dyn std::fmt::Display) {
         let fault = format!("{error}\nthe last good version stays in use");
         self.stages.faults.retain(|earlier| *earlier != fault);
+        self.stages.fault(fault);
+    }
+
+    /// Reports that the world of the node at `owner` did not load, and has the next save try again.
+    pub(super) fn note_unopened(&mut self, owner: &str, path: &str) {
+        self.hot_reload.unopened.insert(path.to_owned(), self.loads.files_of(path));
+        let fault = format!("{owner}: its OwnWorld is not opened: {}", self.loads.failure(path));
+        if self.hot_reload.mended.remove(path) {
+            self.stages.faults.retain(|earlier| *earlier != fault);
+        }
         self.stages.fault(fault);
     }
 

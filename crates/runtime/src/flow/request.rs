@@ -55,6 +55,10 @@ pub(super) enum Act {
     Reload {
         path: String,
     },
+    /// Hot reload: ask again for a node's world, which did not load.
+    Reopen {
+        name: String,
+    },
 }
 
 impl Act {

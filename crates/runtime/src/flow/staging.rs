@@ -93,7 +93,7 @@ impl Game {
         };
         let own = presentation.remove_singleton::<Flow>();
         let requests = own.as_ref().map(|own| own.requests.clone()).unwrap_or_default();
-        let frame = Some(Frame { progress, patience });
+        let frame = Some(Frame { progress, patience, reloads: self.hot_reload.count });
         presentation.insert_singleton(Flow { requests, time_scale, frame, ..flow.clone() });
         let (resources, prefabs) = (resources.clone(), shown.singleton::<Prefabs>().cloned());
         let earlier = presentation.insert_singleton(resources.over(&staging.lingering));

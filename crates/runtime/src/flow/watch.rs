@@ -27,6 +27,9 @@ impl Game {
         };
         let texts = self.scene_files().map(|(_, file)| file).chain(self.input_maps());
         texts.for_each(|path| watcher.watch(path));
+        for (scene, files) in &self.hot_reload.unopened {
+            files.iter().chain([scene]).for_each(|path| watcher.watch(path));
+        }
         watcher.follow(&self.loads.loader.resources);
         self.reload(watcher.changed().iter().map(String::as_str));
         self.hot_reload.watch = Watch::Started(watcher);

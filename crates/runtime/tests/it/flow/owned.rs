@@ -116,9 +116,35 @@ fn a_scene_that_is_missing_or_owns_itself_is_reported_once() -> Result {
     (0..3).try_for_each(|_| game.step())?;
     assert_eq!(game.worlds().count(), 5);
     let [lost, endless] = game.faults() else { panic!("{:?}", game.faults()) };
-    assert!(lost.starts_with("lost.ron: cannot be read"), "{lost}");
+    assert!(
+        lost.starts_with("a.ron: /cabinet: its OwnWorld is not opened: lost.ron: cannot be read"),
+        "{lost}"
+    );
     assert_eq!(endless, "/again: loop.ron is not opened, since worlds nest at most 4 deep");
     Ok(())
+}
+
+#[test]
+fn one_that_did_not_load_is_opened_when_it_is_mended_and_in_the_same_tick_of_a_replay() -> Result {
+    let (disk, folder) = (disk(), tempfile::TempDir::new()?);
+    let recording = folder.path().join("run.replay").display().to_string();
+    disk.scene("a.ron", &format!("nodes: [{}]", owner("cabinet", "late.ron")));
+    let mut game = disk.app().rewind_reach(60).build_with(["--record", &recording])?;
+    let run = |game: &mut Game| (0..4).try_for_each(|_| game.step());
+    for nodes in ["(", r#"(id: "ball", aspects: {"Mover": (speed: 1)})"#] {
+        run(&mut game)?;
+        assert_eq!(names(&game), "main");
+        disk.scene("late.ron", &format!("nodes: [{nodes}]"));
+        game.reload(["late.ron"]);
+    }
+    run(&mut game)?;
+    assert_eq!((balls(&game), game.faults().len()), (vec![3.0], 2));
+    game.rewind(6)?;
+    assert_eq!(names(&game), "main");
+    run(&mut game)?;
+    assert_eq!(names(&game), "main main/cabinet");
+    game.finish()?;
+    disk.app().rewind_reach(60).run_with(["--replay", &recording])
 }
 
 #[test]
