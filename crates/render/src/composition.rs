@@ -146,7 +146,11 @@ impl Renderer {
         let desc = TextureDesc::new("composition", FrameTexture::OUTPUT.format, x, y);
         let desc = desc.target().all_mips();
         if gpu.device.texture_desc(shown.texture.get()) != Ok(&desc) {
-            *shown = GpuTexture { texture: gpu.create_texture(&desc)?, is_srgb: true };
+            *shown = GpuTexture {
+                texture: gpu.create_texture(&desc)?,
+                is_srgb: true,
+                is_premultiplied: true,
+            };
         }
         let texture = shown.texture.get();
         composition.draw(self, layers, texture, Load::Clear([0.0; 4]))

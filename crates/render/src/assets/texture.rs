@@ -25,6 +25,8 @@ pub(crate) struct GpuTexture {
     pub(crate) texture: Owned<Texture>,
     /// Whether a shader sees values that have been decoded from sRGB.
     pub(crate) is_srgb: bool,
+    /// Whether its colours have been multiplied by its alpha, so that filtering leaves no fringe.
+    pub(crate) is_premultiplied: bool,
 }
 
 impl GpuTexture {
@@ -51,7 +53,7 @@ impl GpuTexture {
                 gpu.device.write_texture(slice, level.pixels.as_bytes())?;
             }
         }
-        Ok(Self { texture, is_srgb })
+        Ok(Self { texture, is_srgb, is_premultiplied: false })
     }
 }
 

@@ -201,6 +201,11 @@ impl RenderScene {
         }
     }
 
+    /// The names of the render sets that it has.
+    pub fn set_names(&self) -> &[String] {
+        &self.set_names
+    }
+
     pub(crate) fn find_set(&self, name: &str) -> RenderSets {
         self.set_names
             .iter()

@@ -2,7 +2,7 @@
 
 use windback_content::{AlphaMode, ColorSpace, Image, Material, Shader, Shading};
 use windback_ids::Ref;
-use windback_math::{Color, Primitive, UVec2, Vec2, Vec3};
+use windback_math::{Affine3A, Color, Primitive, UVec2, Vec2, Vec3, Vec3A};
 use windback_render::{DirectionalLight, MaterialId, MaterialShader, Object};
 use windback_rhi::Call;
 use windback_rhi_wgpu::Api;
@@ -124,6 +124,39 @@ fn holes_that_a_shader_cuts_are_in_its_shadow() {
         {
             assert_shows(picture.floor(x, z), Vec3::splat(grey));
         }
+    }
+}
+
+#[test]
+fn an_opaque_materials_shadow_has_the_holes_of_its_discard_and_none_of_its_alpha() {
+    let shader = shader("", "out.alpha = 0.0; if point.local.z < 0.0 { discard; }");
+    for mut rig in dark_rooms() {
+        let id = custom(&mut rig, &matte(1.0).with_double_sided(true), &shader);
+        awning(&mut rig, id);
+        let picture = rig.picture();
+        for (x, z, grey) in [(0.0, 0.5, 1.0), (0.0, -0.5, 0.5), (-3.0, 0.5, 0.0), (-3.0, -0.5, 0.5)]
+        {
+            assert_shows(picture.floor(x, z), Vec3::splat(grey));
+        }
+    }
+}
+
+#[test]
+fn both_hooks_are_told_the_objects_scale_along_its_own_axes() {
+    let shader = shader(
+        "fn vertex(given: Vertex) -> Vertex {
+            var out = given; out.position.x += 2.0 / given.scale.x; return out;
+        }",
+        "out.emissive = point.scale / 10.0",
+    );
+    for mut rig in dark_rooms() {
+        let id = custom(&mut rig, &matte(0.0), &shader);
+        let mesh = rig.mesh(Primitive::Plane { size: Vec2::splat(0.25) });
+        // Its X axis lies along the world's -Z, so it comes to span -2.5 to -1.5 there.
+        let turned =
+            Affine3A::from_cols(Vec3A::NEG_Z * 4.0, Vec3A::Y * 2.0, Vec3A::X * 8.0, Vec3A::ZERO);
+        rig.scene.add_object(Object::new(mesh, id, turned));
+        assert_shows(rig.picture().floor(0.0, -2.0), [0.4, 0.2, 0.8]);
     }
 }
 

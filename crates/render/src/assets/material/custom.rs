@@ -72,10 +72,10 @@ impl Programs {
         let mut known = self.by_number.values().filter_map(Weak::upgrade);
         known.find(|it| Arc::ptr_eq(&it.shader.0, &shader.0)).unwrap_or_else(|| {
             self.made += 1;
-            let Program { has_surface: surface, has_vertex: vertex, .. } = *shader.0;
+            let Program { has_surface: surface, has_vertex: vertex, discards, .. } = *shader.0;
             let program = Rc::new(GpuProgram {
                 shader: shader.clone(),
-                hooks: Hooks { program: self.made, surface, vertex },
+                hooks: Hooks { program: self.made, surface, vertex, discards },
                 has_drawn: Cell::new(false),
                 has_failed: Cell::new(false),
             });

@@ -19,7 +19,7 @@ use crate::range::within;
 use crate::{Owned, Result, TextureId};
 use custom::{Custom, GpuProgram};
 use uniform::MaterialUniform;
-use variant::{Hooks, Kind, Maps, Variant};
+use variant::{Alpha, Hooks, Kind, Maps, Variant};
 
 pub(crate) type Resolve<'a> = dyn FnMut(&Ref<Image>) -> Option<TextureId> + 'a;
 
@@ -171,17 +171,22 @@ impl GpuMaterial {
         });
         let maps = Maps::of(|map| found[map as usize].is_some());
         let is_srgb = |map: Map| found[map as usize].is_some_and(|texture| texture.is_srgb);
+        let pictures = found.map(|texture| Some(texture?.texture.get()));
+        // With no use for alpha, such a map shows as it would over black.
+        let has_own_alpha = self.kind.alpha != Alpha::Opaque
+            && found[Map::Color as usize].is_some_and(|texture| texture.is_premultiplied);
+        let is_color_map = |map: Map| pictures[map as usize] == pictures[Map::Color as usize];
         let variant = Variant {
             kind: self.kind,
             hooks,
             bound: Some(maps),
             read: maps,
             miscoded: Maps::of(|map| !map.holds_colors() && is_srgb(map)),
+            premultiplied: Maps::of(|map| has_own_alpha && map.holds_colors() && is_color_map(map)),
             second_uvs: self.second_uvs,
             double_sided: self.double_sided,
             ..Variant::default()
         };
-        let pictures = found.map(|texture| Some(texture?.texture.get()));
         let wanted = (pictures, hooks, resources.unwrap_or_default());
         if let Some((group, held)) = &self.group
             && *held == wanted

@@ -130,6 +130,8 @@ pub(crate) struct Hooks {
     pub(crate) program: u64,
     pub(crate) surface: bool,
     pub(crate) vertex: bool,
+    /// Whether `surface` may `discard`.
+    pub(crate) discards: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -142,6 +144,10 @@ pub(crate) struct Variant {
     pub(crate) read: Maps,
     /// Those of data that the sampler decodes as if they were colours.
     pub(crate) miscoded: Maps,
+    /// Those whose colours are divided by their alpha once they are filtered.
+    pub(crate) premultiplied: Maps,
+    /// It is drawn as a cut-out for its shader's `discard` alone.
+    pub(crate) ignores_alpha: bool,
     pub(crate) second_uvs: bool,
     pub(crate) vertex_colors: bool,
     pub(crate) double_sided: bool,
@@ -154,12 +160,13 @@ pub(crate) struct Variant {
 impl Variant {
     /// Without what only changes the look of a surface, and not its outline.
     pub(crate) fn silhouette(self) -> Self {
-        let has_holes = self.kind.alpha != Alpha::Opaque;
+        let has_alpha = self.kind.alpha != Alpha::Opaque;
+        let has_holes = has_alpha || self.hooks.discards;
         let alpha = if has_holes { Alpha::Cutout } else { Alpha::Opaque };
         let kind = Kind { alpha, ..Kind::default() };
         // A material's own functions may read anything, and its group has their bindings.
         if self.hooks.vertex || (self.hooks.surface && has_holes) {
-            return Self { kind, ..self };
+            return Self { kind, ignores_alpha: has_holes && !has_alpha, ..self };
         }
         Self {
             kind,
@@ -167,6 +174,7 @@ impl Variant {
             bound: self.bound.filter(|_| has_holes),
             read: Maps::of(|map| map == Map::Color && has_holes && self.read.has(map)),
             miscoded: Maps::default(),
+            premultiplied: Maps::default(),
             second_uvs: self.second_uvs && has_holes,
             vertex_colors: self.vertex_colors && has_holes,
             ..self
@@ -183,6 +191,7 @@ impl Variant {
             ("UNLIT", model == Model::Unlit),
             ("GLASS", glass),
             ("CUTOUT", alpha == Alpha::Cutout),
+            ("IGNORES_ALPHA", self.ignores_alpha),
             ("BLENDED", self.kind.is_blended()),
             ("ADDITIVE", alpha == Alpha::Additive),
             ("COLOR_MAP", self.read.has(Map::Color)),
@@ -190,6 +199,8 @@ impl Variant {
             ("EMISSIVE_MAP", self.read.has(Map::Emissive)),
             ("METAL_ROUGH_MAP", self.read.has(Map::MetalRough)),
             ("OCCLUSION_MAP", self.read.has(Map::Occlusion)),
+            ("COLOR_MAP_IS_PREMULTIPLIED", self.premultiplied.has(Map::Color)),
+            ("EMISSIVE_MAP_IS_PREMULTIPLIED", self.premultiplied.has(Map::Emissive)),
             ("NORMAL_MAP_IS_SRGB", self.miscoded.has(Map::Normal)),
             ("METAL_ROUGH_MAP_IS_SRGB", self.miscoded.has(Map::MetalRough)),
             ("OCCLUSION_MAP_IS_SRGB", self.miscoded.has(Map::Occlusion)),

@@ -7,7 +7,7 @@ use windback_content::Shader;
 use windback_rhi::{Declared, Filter, SamplerDesc, ShaderDesc, TextureShape, Variable, Wrap};
 
 use super::parameters::Number;
-use super::words::{Declaration, declarations};
+use super::words::{Declaration, declarations, words};
 use super::{Program, Texture};
 use crate::shader::LIBRARY;
 use crate::shader::compose::{Composer, Part};
@@ -89,10 +89,12 @@ pub(super) fn read(shader: &Shader) -> Result<(Program, Vec<Part>)> {
         prepare(part, &mut inputs, &mut hooks)?;
     }
     let has = |hook| hooks.iter().any(|(it, _)| *it == hook);
+    let discards = |part: &Part| words(&part.wgsl).iter().any(|word| word.text == "discard");
     let mut program = Program {
         name: composer.own.first().map(|part| part.name.clone()).unwrap_or_default(),
         has_surface: has(Hook::Surface),
         has_vertex: has(Hook::Vertex),
+        discards: has(Hook::Surface) && composer.own.iter().any(discards),
         ..Program::default()
     };
 

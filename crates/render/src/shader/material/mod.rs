@@ -27,6 +27,8 @@ pub(crate) struct Program {
     pub(crate) name: String,
     pub(crate) has_surface: bool,
     pub(crate) has_vertex: bool,
+    /// Whether it has a `surface`, and a `discard` anywhere.
+    pub(crate) discards: bool,
     numbers: Vec<Number>,
     pub(crate) textures: Vec<Texture>,
     pub(crate) samplers: Vec<(String, SamplerDesc)>,
