@@ -109,6 +109,9 @@ fn light(light: &ModelLight) -> String {
     }
 }
 
+/// For a camera with no far plane: the furthest that a `Camera` sees, in metres.
+const ENDLESS: f32 = 1e18;
+
 /// It is switched off, so that it does not take the scene's picture; and it is a node of its own,
 /// so that nothing else is switched off with it.
 fn camera(camera: &ModelCamera, holder: &ModelNode, ids: &HashSet<&str>) -> String {
@@ -120,7 +123,8 @@ fn camera(camera: &ModelCamera, holder: &ModelNode, ids: &HashSet<&str>) -> Stri
         Lens::Perspective { fov } => format!("Perspective(fov: {fov:?})"),
         Lens::Orthographic { height } => format!("Orthographic(height: {height:?})"),
     };
-    let far = camera.far.map_or(String::new(), |far| format!(", far: {far:?}"));
+    let endless = matches!(camera.lens, Lens::Perspective { .. }).then_some(ENDLESS);
+    let far = camera.far.or(endless).map_or(String::new(), |far| format!(", far: {far:?}"));
     let fields = format!("projection: {projection}, near: {:?}{far}", camera.near);
     let (id, parent) = (quote(&id), quote(&holder.id));
     format!(

@@ -105,6 +105,22 @@ fn instances_and_the_whole_model_are_drawn_alike_by_the_scenes_own_camera() {
 }
 
 #[test]
+fn a_camera_with_no_far_plane_sees_a_thousand_kilometres() {
+    let nodes = r#"
+        (id: "a", instance: "models/sign.gltf", overrides: {"post.camera": {"active": true}}),
+        (id: "sky", components: {"Sky": (intensity: 0, sun: false)}),
+        (id: "moon", components: {"Transform": (translation: (0, 0, -1e6)),
+            "Shape": Sphere(radius: 1e5), "Renderer": (material: "green")})"#;
+    let scene = format!(
+        r##"resources: {{"green": Material(shading: Unlit, color: "#0f0")}}, nodes: [{nodes}]"##
+    );
+    for backend in ["gl", "vulkan"] {
+        let shot = Shot::take(disk(&scene).app(), backend, |game| steps(game, 1));
+        assert_eq!(shot.along(&[0.0, 3.0]), "g .", "{backend}");
+    }
+}
+
+#[test]
 fn the_picture_follows_a_saved_buffer_and_texture() {
     let disk = disk(&stage("", TWO));
     let shot = Shot::take(disk.app(), "gl", |game| {
