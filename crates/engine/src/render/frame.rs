@@ -13,7 +13,7 @@ use crate::ecs::World;
 use crate::math::UVec2;
 use crate::resources::Resources;
 use crate::rhi::Device;
-use crate::runtime::Time;
+use crate::runtime::{Flow, Time};
 use crate::scene::Result;
 
 /// Uploads that nothing draws are freed once in this many frames, so a thing that blinks keeps its own.
@@ -44,6 +44,8 @@ pub(super) struct Painter {
     inspected: Option<String>,
     /// Where the renderer has been told to look for the shaders of stages.
     shaders_from: Option<Resources>,
+    /// For each open world, whether some of what it would show in this frame is still loading.
+    unfinished: Vec<bool>,
     /// What has been logged.
     said: HashSet<String>,
     frames: u64,
@@ -73,6 +75,7 @@ impl Painter {
             pictures: Vec::new(),
             inspected: None,
             shaders_from: None,
+            unfinished: Vec::new(),
             said: HashSet::new(),
             frames: 0,
         })
@@ -99,6 +102,7 @@ impl Painter {
             return Ok(());
         }
         self.scenes.extract(&mut self.renderer, presentation, |world| viewports.shows(world));
+        self.unfinished = viewports.unfinished(|world| self.scenes.get(world).is_loading());
         self.advise(&viewports);
         if presentation.singleton() != self.shaders_from.as_ref() {
             let all = presentation.singleton::<Resources>().cloned().unwrap_or_default();
@@ -129,18 +133,24 @@ impl Painter {
 
     fn advise(&mut self, viewports: &Viewports<'_>) {
         if let (0, [own]) = (self.frames, viewports.panes()) {
-            if !self.scenes.get_mut(0).is_lit {
+            if !self.scenes.get(0).is_lit {
                 tracing::info!(
                     "only the default sky lights this scene; a DirectionalLight adds a sun"
                 );
             }
             if own.shot.is_none() {
-                tracing::warn!("no node has a Camera, so the picture is taken from (0, 2, 8)");
+                let cause = viewports.why_no_camera();
+                tracing::warn!("{cause}, so the picture is taken from (0, 2, 8)");
             }
         }
         for problem in &viewports.problems {
             if self.said.insert(problem.clone()) {
                 tracing::error!("{problem}");
+            }
+        }
+        for doubt in viewports.doubts(|world| self.scenes.get(world).scene.set_names()) {
+            if self.said.insert(doubt.clone()) {
+                tracing::warn!("{doubt}");
             }
         }
     }
@@ -214,6 +224,7 @@ impl Painter {
         stats: &mut RenderStats,
     ) -> Result<Vec<Layer>> {
         let now = now(presentation);
+        let reloads = presentation.singleton().map_or(0, Flow::reloads);
         let limit = self.renderer.device().capabilities().max_texture_size;
         let mut layers = Vec::new();
         for (place, pane) in sheet.panes.iter().enumerate().filter(|it| it.1.viewport.is_some()) {
@@ -229,7 +240,7 @@ impl Painter {
             }
             it.follow(pane, &self.pipelines)?;
             it.view.show(self.inspected.as_deref().filter(|_| sheet.picture.is_none()));
-            if it.take_turn(pane, scene.world, scene.is_loading(), now) {
+            if it.take_turn(pane, scene.world, self.unfinished[world], reloads, now) {
                 let _span = tracing::trace_span!("viewport", node = ?pane.node()).entered();
                 it.set_time(now, scene.time(self.pipelines.has_edits()));
                 let size = pane.size * limit.min(pane.size.max_element()) / pane.size.max_element();

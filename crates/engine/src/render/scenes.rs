@@ -33,6 +33,10 @@ pub(super) struct WorldScene {
 }
 
 impl Scenes {
+    pub(super) fn get(&self, world: usize) -> &WorldScene {
+        &self.0[world]
+    }
+
     pub(super) fn get_mut(&mut self, world: usize) -> &mut WorldScene {
         &mut self.0[world]
     }
@@ -113,6 +117,7 @@ impl WorldScene {
     /// Whether something is left out until its resources have loaded.
     pub(super) fn is_loading(&self) -> bool {
         self.mirrors.iter().any(Mirror::is_waiting)
+            || self.uploads.is_waiting()
             || self.panorama.as_ref().is_some_and(|it| it.is_loading)
     }
 

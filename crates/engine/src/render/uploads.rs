@@ -15,7 +15,8 @@ use crate::ecs::World;
 use crate::math::{Affine3A, Primitive, Vec2, Vec3};
 use crate::resources::{Ref, ResourceError, Resources};
 use crate::runtime::resource_in;
-use crate::scene::Result;
+use crate::scene::{Error, Result};
+pub(super) use materials::material_in;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
@@ -262,6 +263,8 @@ impl Uploader<'_> {
     }
 
     fn texture(&mut self, name: &Ref<Image>, is_data: bool) -> Rc<Upload> {
+        // A picture is drawn into one texture, whatever it is read as.
+        let is_data = is_data && !self.is_picture(name);
         self.get(Key::Texture(name.clone(), is_data), |this, upload| {
             let Some(image) = this.origin(name, upload)? else { return Ok(()) };
             let linear = is_data.then(|| Image::clone(&image).with_color_space(ColorSpace::Linear));
@@ -273,6 +276,11 @@ impl Uploader<'_> {
     pub(super) fn panorama(&mut self, name: &Ref<Image>) -> Rc<Upload> {
         self.get(Key::Panorama(name.clone()), |this, upload| {
             let Some(image) = this.origin(name, upload)? else { return Ok(()) };
+            if this.is_picture(name) {
+                return Err(Error::msg(format_args!(
+                    "a Sky cannot show the Picture \"{name}\", so it shows its gradient; give it an image file"
+                )));
+            }
             upload.panorama = Some(this.renderer.add_panorama(&image)?);
             Ok(())
         })

@@ -73,6 +73,7 @@ struct Occasion {
     world: Option<WorldKey>,
     size: UVec2,
     redraws: u32,
+    reloads: u64,
 }
 
 impl Default for PaneView {
@@ -121,13 +122,14 @@ impl PaneView {
         pane: &Pane<'_>,
         world: Option<WorldKey>,
         is_loading: bool,
+        reloads: u64,
         now: f64,
     ) -> bool {
         let Some(viewport) = pane.viewport else { return true };
-        let occasion = Occasion { world, size: pane.size, redraws: viewport.redraws };
+        let occasion = Occasion { world, size: pane.size, redraws: viewport.redraws, reloads };
         let is_due = match viewport.update {
             Update::Always => true,
-            Update::Once => self.drawn.is_none_or(|it| it.world != world),
+            Update::Once => self.drawn.is_none_or(|it| (it.world, it.reloads) != (world, reloads)),
             Update::OnDemand => self.drawn != Some(occasion),
             Update::Capped { rate } => {
                 let period = 1.0 / f64::from(rate.max(0.0));

@@ -36,7 +36,7 @@ impl Disk {
         self.write(path, format!("(format: 1, {fields})"))
     }
 
-    fn set_shut(&self, path: &str, shut: bool) {
+    pub(crate) fn set_shut(&self, path: &str, shut: bool) {
         let paths = &mut self.0.0.lock().unwrap().1;
         _ = if shut { paths.insert(path.into()) } else { paths.remove(path) };
         self.0.1.notify_all();
@@ -65,7 +65,7 @@ fn png(color: [u8; 3]) -> Vec<u8> {
     Image::from_fn(1, 1, ColorSpace::Srgb, |_, _| [r, g, b, 255]).to_png()
 }
 
-fn frames(game: &mut Game, count: usize) {
+pub(crate) fn frames(game: &mut Game, count: usize) {
     (0..count).for_each(|_| game.frame(Duration::from_micros(16_667)).unwrap());
 }
 

@@ -3,14 +3,39 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use windback_render::MaterialShader;
 
 use super::{Key, Origin, Upload, Uploader, is_origin, origin_of};
-use crate::content::{Image, Map, Material, Shader};
-use crate::resources::{File, Ref, Resources};
+use crate::content::{Image, Map, Material, MaterialInstance, Shader};
+use crate::ecs::World;
+use crate::resources::{File, Ref, ResourceError, Resources};
 use crate::runtime::resource_in;
 use crate::scene::Result;
+
+/// Ends the walk round a circle of instances, which building then reports.
+const DEEPEST: usize = 64;
+
+/// As [`resource_in`], but only a file is left to the background, where a material that is described
+/// anew in each frame would never be ready.
+pub(in crate::render) fn material_in(
+    presentation: &World,
+    resources: &Resources,
+    name: &Ref<Material>,
+) -> Option<Result<Arc<Material>, ResourceError>> {
+    if resources.peek(name).is_none() {
+        let base = |name: &Ref<Material>| {
+            Some(resources.description(name.name())?.get::<MaterialInstance>()?.base.clone())
+        };
+        let root = std::iter::successors(Some(name.clone()), base).take(DEEPEST + 1).last()?;
+        if resources.description(root.name()).is_some_and(|it| it.get::<File>().is_some()) {
+            // If that has failed, so does the material.
+            _ = resource_in(presentation, resources, &root)?;
+        }
+    }
+    Some(resources.get(name))
+}
 
 #[derive(Default)]
 pub(super) struct Materials {
@@ -49,6 +74,10 @@ impl Materials {
             resources.description(name.name()).is_none() || Rc::strong_count(&named.upload) == 1
         };
         self.named.extract_if(is_given_up).map(|it| it.1.upload).collect()
+    }
+
+    pub(super) fn are_waiting(&self) -> bool {
+        !self.stale.is_empty()
     }
 
     pub(super) fn into_uploads(self) -> impl Iterator<Item = Rc<Upload>> {
@@ -90,14 +119,9 @@ impl Uploader<'_> {
 
     /// False, with nothing changed, while anything that it needs is on its way.
     fn update(&mut self, name: &Ref<Material>, named: &mut Named) -> bool {
-        // An instance of a material that changes every frame would never be ready in the background.
-        let is_at_hand = !named.upload.materials.is_empty()
-            && self.resources.description(name.name()).is_some_and(|it| it.get::<File>().is_none());
-        let outcome = match is_at_hand {
-            true => Some(self.resources.get(name)),
-            false => resource_in(self.presentation, self.resources, name),
+        let Some(outcome) = material_in(self.presentation, self.resources, name) else {
+            return false;
         };
-        let Some(outcome) = outcome else { return false };
         let (material, mut faults) = match &outcome {
             Ok(material) => (material.clone(), Vec::new()),
             Err(error) => (

@@ -10,7 +10,6 @@ use crate::math::{UVec2, Vec2};
 use crate::reflect::unknown_name;
 use crate::resources::Ref;
 use crate::runtime::{Flow, OwnWorld, resource_in, simulations};
-use crate::scene::Tree;
 
 /// A larger picture would take gigabytes to draw.
 const LONGEST_SIDE: f32 = 8192.0;
@@ -176,8 +175,8 @@ impl<'a> Viewports<'a> {
         entered: &[usize],
     ) {
         let Member { node, viewport, shot, .. } = member;
-        if viewport.camera.is_some() && shot.is_none() {
-            self.complain(home, node, "the node that it names has no Camera");
+        if let Some(named) = viewport.camera.filter(|_| shot.is_none()) {
+            self.complain(home, node, self.casts[home].lacks_camera(named));
         }
         let world = self.world_of(home, member);
         let has_camera = shot.is_some() || viewport.camera.is_some();
@@ -212,12 +211,8 @@ impl<'a> Viewports<'a> {
         }
         self.place_within(sheet, &pane, home, Some(node), entered);
         let is_empty = self.sheets[sheet].panes.len() == count && pane.shot.is_none();
-        if is_empty && world.is_some() && !has_camera {
-            self.complain(
-                home,
-                node,
-                "it has no Camera, and the world that it shows has none to spare",
-            );
+        if let Some(world) = world.filter(|_| is_empty && !has_camera) {
+            self.complain(home, node, self.none_to_spare(world));
         }
     }
 
@@ -244,14 +239,13 @@ impl<'a> Viewports<'a> {
         None
     }
 
-    fn is_loading(&self) -> bool {
+    pub(super) fn is_loading(&self) -> bool {
         let worlds = self.casts.iter().flat_map(Cast::worlds);
         worlds.filter_map(World::singleton).any(Flow::is_loading)
     }
 
     fn complain(&mut self, home: usize, node: Entity, cause: impl std::fmt::Display) {
-        let path = self.casts[home].home(node).map(|world| world.path_of(node));
-        self.problems.push(format!("the viewport {}: {cause}", path.unwrap_or_default()));
+        self.problems.push(self.casts[home].about(node, cause));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Where each camera's picture goes. Nothing here needs a GPU.
 
+mod advice;
 mod area;
 mod cast;
 mod layout;
@@ -71,7 +72,8 @@ pub enum Update {
     /// In every frame.
     #[default]
     Always,
-    /// When it appears and what it shows has loaded. If its size changes, the picture is stretched.
+    /// When it appears and what it shows has loaded, and after a hot reload. If its size changes,
+    /// the picture is stretched.
     Once,
     /// As `Once`, and after [`Viewport::redraw`] or a change of size.
     OnDemand,

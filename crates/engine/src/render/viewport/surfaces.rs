@@ -8,6 +8,7 @@ use crate::content::{Image, Map, Material, Mesh, Model, Part, Shape, Wrap};
 use crate::ecs::{Entity, Without};
 use crate::math::{Aabb, Ray, Vec2, Vec3};
 use crate::render::Renderer;
+use crate::render::uploads::material_in;
 use crate::resources::Ref;
 use crate::runtime::resource_in;
 use crate::scene::Inactive;
@@ -50,6 +51,20 @@ impl Viewports<'_> {
         let (mut order, mut begun, mut surfaces) = (Vec::new(), vec![false; count], HashMap::new());
         (1..count).for_each(|sheet| self.visit(sheet, &mut begun, &mut order, &mut surfaces));
         order
+    }
+
+    /// For each open world, whether it `is_loading`, or has a picture of one that is or that has
+    /// yet to open.
+    pub(in crate::render) fn unfinished(&self, is_loading: impl FnMut(usize) -> bool) -> Vec<bool> {
+        let mut found: Vec<_> = (0..self.casts.len()).map(is_loading).collect();
+        while let Some(home) = self.sheets.iter().find_map(|sheet| {
+            let (home, _) = sheet.picture.filter(|&(home, _)| !found[home])?;
+            let mut shown = sheet.panes.iter().map(|pane| pane.world);
+            shown.any(|it| it.map_or_else(|| self.is_loading(), |it| found[it.0])).then_some(home)
+        }) {
+            found[home] = true;
+        }
+        found
     }
 
     fn visit(
@@ -110,7 +125,7 @@ impl Viewports<'_> {
     }
 
     fn material(&self, world: usize, name: &Ref<Material>) -> Option<Arc<Material>> {
-        resource_in(self.presentation, self.casts[world].resources()?, name)?.ok()
+        material_in(self.presentation, self.casts[world].resources()?, name)?.ok()
     }
 
     fn model(&self, world: usize, shape: &Shape) -> Option<Arc<Model>> {

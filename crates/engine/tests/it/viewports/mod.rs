@@ -1,5 +1,6 @@
 //! Glowing boxes before a black sky and flat cameras, so that each pixel and each ray is known.
 
+mod changes;
 mod cost;
 mod pictures;
 mod pointer;

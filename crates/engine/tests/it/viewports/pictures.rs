@@ -13,7 +13,7 @@ fn game(resources: &str, nodes: &[String]) -> Game {
 }
 
 /// The lit channels at the middle of each cell of 8 pixels, with `/` between rows.
-fn cells(game: &mut Game, columns: u32, rows: u32) -> String {
+pub(super) fn cells(game: &mut Game, columns: u32, rows: u32) -> String {
     let image = game.picture(columns * 8, rows * 8).unwrap();
     let cell = |x: u32, y: u32| {
         let [r, g, b, _] =
@@ -152,6 +152,44 @@ fn a_picture_seen_from_afar_shows_its_mean_on_each_back_end() {
         let red = Color::decode_srgb(game.picture(8, 8).unwrap().pixel(4, 3).unwrap()[0]);
         assert!((red - 0.25).abs() < 0.02, "{backend}: {red}");
     }
+}
+
+#[test]
+fn a_see_through_picture_on_a_blended_surface_covers_by_its_alpha_once_near_and_far() {
+    let resources = r##""a": Picture(size: (32, 32)),
+        "pane": Material(shading: Unlit, color_texture: "a", alpha: Blend),
+        "half": Material(shading: Unlit, color: "#ff000080", alpha: Blend),"##;
+    // The mark is a quarter of the picture, which the far screen shows less than a pixel wide.
+    let nodes = [
+        eye("eye", 0.0),
+        tile("wall", [0.0, 0.0], 90.0, "blue").replace("0, 0, 0)", "0, 0, -1)"),
+        tile("near", [-2.0, -2.0], 4.0, "pane"),
+        tile("far", [0.5, 0.5], 0.9, "pane"),
+        view("a", 100.0, r#"picture: "a", see_through: true"#),
+        tile("mark", [102.0, 2.0], 4.0, "half"),
+    ];
+    for backend in ["gl", "vulkan"] {
+        let mut game = start(with_inner(&scene(resources, &nodes), ""), backend);
+        let image = game.picture(8, 8).unwrap();
+        for (x, y, cover) in [(3, 4, 0.5), (4, 3, 0.125)] {
+            let found = Vec3::from_slice(&image.pixel(x, y).unwrap()).map(Color::decode_srgb);
+            let expected = Vec3::Z.lerp(Vec3::X, cover);
+            assert!(found.abs_diff_eq(expected, 0.02), "{backend}: {found} is not {expected}");
+        }
+    }
+}
+
+#[test]
+fn a_picture_is_drawn_for_a_material_that_also_reads_it_as_data() {
+    let resources =
+        screen("a", 8).replace("specular: 0,", r#"specular: 0, occlusion_texture: "a","#);
+    let nodes = [
+        eye("eye", 0.0),
+        tile("screen", [0.0, 0.0], 8.0, "a-screen"),
+        view("a", 100.0, r#"picture: "a""#),
+        tile("mark", [100.0, 0.0], 9.0, "green"),
+    ];
+    assert_eq!(cells(&mut game(&resources, &nodes), 1, 1), "g");
 }
 
 #[test]
