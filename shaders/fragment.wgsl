@@ -18,6 +18,7 @@ fn point_of(in: Varyings, front: bool) -> Point {
 #if POSITIONS
     point.position = in.relative + view.eye;
     point.local = in.local;
+    point.scale = in.stretch;
     point.to_eye = -unit_or_zero(mix(view.forward, in.relative, view.perspective));
 #end
 #if NORMALS
@@ -40,11 +41,19 @@ fn point_of(in: Varyings, front: bool) -> Point {
     return point;
 }
 
+fn straight(premultiplied: vec4f) -> vec4f {
+    return vec4f(saturate(premultiplied.rgb / max(premultiplied.a, 1e-4)), premultiplied.a);
+}
+
 // A map of data that was loaded as colours has been decoded by the sampler, which `*_IS_SRGB` undoes.
 fn standard_surface(point: Point) -> Surface {
     var color = material.color * point.color;
 #if COLOR_MAP
-    color *= textureSample(color_map, color_sampler, map_uv(0u, point.uv, point.second_uv));
+    var paint = textureSample(color_map, color_sampler, map_uv(0u, point.uv, point.second_uv));
+#if COLOR_MAP_IS_PREMULTIPLIED
+    paint = straight(paint);
+#end
+    color *= paint;
 #end
     var out = Surface(
         color.rgb,
@@ -69,7 +78,11 @@ fn standard_surface(point: Point) -> Surface {
 #end
     out.normal = select(-out.normal, out.normal, point.front);
 #if EMISSIVE_MAP
-    out.emissive *= textureSample(emissive_map, emissive_sampler, map_uv(2u, point.uv, point.second_uv)).rgb;
+    var glow = textureSample(emissive_map, emissive_sampler, map_uv(2u, point.uv, point.second_uv));
+#if EMISSIVE_MAP_IS_PREMULTIPLIED
+    glow = straight(glow);
+#end
+    out.emissive *= glow.rgb;
 #end
 #if METAL_ROUGH_MAP
     var finish = textureSample(metal_rough_map, metal_rough_sampler, map_uv(3u, point.uv, point.second_uv)).rgb;
@@ -117,5 +130,9 @@ fn surface_of(in: Varyings, front: bool) -> Surface {
 }
 
 fn is_hole(alpha: f32) -> bool {
+#if IGNORES_ALPHA
+    return false;
+#else
     return alpha < material.alpha_cutoff;
+#end
 }

@@ -8,6 +8,8 @@ struct Point {
     position: vec3f,
     // In the mesh's own space.
     local: vec3f,
+    // Metres for each of the mesh's units, along each of its axes.
+    scale: vec3f,
     to_eye: vec3f,
     // Of the triangle's front.
     normal: vec3f,

@@ -8,6 +8,8 @@ struct Vertex {
     color: vec4f,
     // Where the vertex would be in the world if it were not moved.
     world: vec3f,
+    // Metres for each of the mesh's units, along each of its axes.
+    scale: vec3f,
     // In seconds.
     time: f32,
 }

@@ -45,6 +45,7 @@ struct Varyings {
     // To the eye.
     @location(5) relative: vec3f,
     @location(6) local: vec3f,
+    @location(8) stretch: vec3f,
 #end
 #if GLASS
     // Metres for each of the mesh's units.
@@ -62,7 +63,7 @@ fn vs_main(given: Vertex) -> Varyings {
 #end
 #if CUSTOM_VERTEX
     let world = object_position(object, in.position) + view.eye;
-    let moved = custom_vertex(CustomVertex(in.position, in.normal, in.uv, color, world, view.time));
+    let moved = custom_vertex(CustomVertex(in.position, in.normal, in.uv, color, world, object_scale(object), view.time));
     in.position = moved.position;
     in.normal = moved.normal;
     in.uv = moved.uv;
@@ -89,6 +90,7 @@ fn vs_main(given: Vertex) -> Varyings {
 #if POSITIONS
     out.relative = position;
     out.local = in.position;
+    out.stretch = object_scale(object);
 #end
 #if GLASS
     out.scale = (length(object.rows[0]) + length(object.rows[1]) + length(object.rows[2])) / 3.0;

@@ -25,6 +25,12 @@ fn object_position(object: Object, position: vec3f) -> vec3f {
     return position * object.rows + object.origin;
 }
 
+// Metres for each of the mesh's units, along each of its axes.
+fn object_scale(object: Object) -> vec3f {
+    let m = object.rows;
+    return sqrt(m[0] * m[0] + m[1] * m[1] + m[2] * m[2]);
+}
+
 // -1 for a mirrored object, else 1.
 fn object_handedness(object: Object) -> f32 {
     return select(1.0, -1.0, dot(object.rows[0], cross(object.rows[1], object.rows[2])) < 0.0);

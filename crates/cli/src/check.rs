@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use windback::content::{Shader, check_material};
 use windback::input::{InputMap, Rebinds};
 use windback::prelude::*;
@@ -52,10 +54,23 @@ fn shading_faults(resources: &Resources, name: &str) -> Option<Vec<String>> {
     is_material.then(|| check_material(resources, &Ref::new(name)))
 }
 
-/// Loading a scene builds the resources that it uses; those that it only describes are built here.
 fn check_scene(file: &str, schema: Option<Schema>) -> Result {
+    let errors = scene_faults(file, None, schema.as_ref(), &mut HashSet::new())?;
+    let lines: Vec<_> = errors.iter().map(|error| format!("{file}: {error}")).collect();
+    if lines.is_empty() { Ok(()) } else { Err(Error::msg(lines.join("\n"))) }
+}
+
+/// Of `file`, or of the scene `inner` from its folder, and of the worlds that their nodes own.
+/// Loading a scene builds the resources that it uses; those that it only describes are built here.
+fn scene_faults(
+    file: &str,
+    inner: Option<&str>,
+    schema: Option<&Schema>,
+    seen: &mut HashSet<String>,
+) -> Result<Vec<String>> {
     let (mut app, is_games) = (file::scene_app(file), schema.is_some());
-    schema.into_iter().for_each(|schema| game::stand_in(&mut app, schema));
+    inner.into_iter().for_each(|path| _ = app.scene(path));
+    schema.into_iter().for_each(|schema| game::stand_in(&mut app, schema.clone()));
     let game = app.build_with(["--headless", "--threads", "1"])?;
     let mut errors = game.faults().to_vec();
     if let Some(resources) = game.simulation().singleton::<Resources>() {
@@ -80,6 +95,15 @@ fn check_scene(file: &str, schema: Option<Schema>) -> Result {
             errors.extend(built.err().map(|error| error.to_string()));
         }
     }
-    let lines: Vec<_> = errors.iter().map(|error| format!("{file}: {error}")).collect();
-    if lines.is_empty() { Ok(()) } else { Err(Error::msg(lines.join("\n"))) }
+    let world = game.simulation();
+    seen.extend(world.singleton().and_then(Flow::scene).map(String::from));
+    for (node, own) in world.read::<(Entity, &OwnWorld)>().iter() {
+        if !own.scene.is_empty() && seen.insert(own.scene.clone()) {
+            let faults = scene_faults(file, Some(&own.scene), schema, seen);
+            let faults = faults.unwrap_or_else(|error| vec![error.to_string()]);
+            let owner = world.path_of(node);
+            errors.extend(faults.iter().map(|it| format!("{owner}: in its OwnWorld: {it}")));
+        }
+    }
+    Ok(errors)
 }

@@ -2,6 +2,7 @@
 
 mod documents;
 mod materials;
+mod viewports;
 
 use std::fs;
 use std::process::Command;
