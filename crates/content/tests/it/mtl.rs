@@ -112,6 +112,7 @@ fn a_missing_library_or_material_warns_and_gives_the_default() {
 #[test]
 fn values_become_a_material() {
     let paint = material("Kd 0.5 # grey\nKs 0.25 0.25 0.25\nNs 30\nKe 8 4 0\nTr 0.25  0\nillum 2");
+    assert_eq!((paint.alpha, material("Tr 1").alpha), (AlphaMode::Blend, AlphaMode::Opaque));
     assert_eq!(paint.color, Color::rgba(0.5, 0.5, 0.5, 0.75));
     // An exponent of 30 is a microfacet width of sqrt(2 / 32), the square of the roughness.
     assert_eq!((paint.roughness, paint.specular, paint.metallic), (0.5, 0.25, 0.0));

@@ -3,7 +3,7 @@
 use windback_math::{Color, Vec2, Vec3};
 
 use super::text::{Statement, number, quote, split_word, statements};
-use crate::{Error, Material};
+use crate::{AlphaMode, Error, Material};
 
 /// A `map_` statement.
 pub(super) struct Map {
@@ -113,6 +113,10 @@ impl Definition {
         // Where a map gives the alpha, exporters leave any number here.
         let alpha = if self.alpha_map.is_some() { 1.0 } else { alpha.min(1.0) };
         material.color = Color::rgba(color.x, color.y, color.z, alpha);
+        // Exporters disagree on whether `Tr 1` is clear or opaque, and none means a surface to vanish.
+        if alpha > 0.0 && alpha < 1.0 {
+            material.alpha = AlphaMode::Blend;
+        }
         material.metallic = fraction("Pm").unwrap_or(material.metallic);
         // The roughness whose microfacet highlight is as wide as that of a Blinn-Phong exponent.
         let from_exponent = mtl.shininess.map(|exponent| (2.0 / (exponent + 2.0)).sqrt().sqrt());
