@@ -1,0 +1,1 @@
+//! Mixing, buses and 3D sound.
