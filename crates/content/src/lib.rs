@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod animation;
+mod draw_list;
 mod error;
 mod height_field;
 mod image;
@@ -11,6 +12,7 @@ mod model;
 mod source;
 
 pub use animation::{Channel, Clip, Interpolation, Joint, Keys, Skin};
+pub use draw_list::{Brush, DrawBatch, DrawList, DrawVertex, Sampling};
 pub use error::Error;
 pub use height_field::{HeightField, HeightFieldError};
 pub use image::{ColorSpace, Image, ImageError, Level, PixelFormat, Pixels};

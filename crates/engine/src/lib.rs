@@ -4,6 +4,8 @@
 extern crate self as windback;
 
 pub mod content;
+#[cfg(feature = "render")]
+mod drawings;
 mod fly;
 #[cfg(feature = "log")]
 mod log;
@@ -23,6 +25,8 @@ pub mod testing;
 #[cfg(feature = "window")]
 pub mod window;
 
+#[cfg(feature = "render")]
+pub use drawings::Overlay;
 pub use fly::{FlyCamera, FlyCameraPlugin};
 #[cfg(feature = "log")]
 pub use log::LogPlugin;

@@ -81,6 +81,21 @@ pub enum RawEvent {
         /// Physical pixels.
         size: Vec2,
     },
+    /// The window's scale factor, which is 1 until told.
+    Rescaled {
+        /// Physical pixels for each logical one.
+        factor: f32,
+    },
+    /// Text was typed, or an input method has finished some. It follows the key that made it.
+    Text {
+        /// As the player's layout gives it, with no control characters.
+        text: String,
+    },
+    /// An input method is composing text, which is shown at the caret but is not yet typed.
+    Composing {
+        /// It replaces what was being composed, and is empty when that ends.
+        text: String,
+    },
     /// The window no longer has the keyboard, so no release will come for what is held.
     FocusLost,
 }

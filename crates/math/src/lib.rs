@@ -8,6 +8,7 @@ mod primitive;
 mod ray;
 mod rng;
 pub mod scalar;
+mod shape2d;
 mod transform;
 
 pub use bounds::{Aabb, Sphere};
@@ -21,4 +22,5 @@ pub use hash::StableHasher;
 pub use primitive::Primitive;
 pub use ray::Ray;
 pub use rng::Rng;
+pub use shape2d::{Contour, PathStep, Shape2d};
 pub use transform::Transform;

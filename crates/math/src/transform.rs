@@ -1,6 +1,6 @@
 use std::ops::Mul;
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 
 use crate::scalar;
 
@@ -103,6 +103,49 @@ impl Transform {
     #[inline]
     pub fn rotate_z(&mut self, angle: f32) {
         self.rotate(about(Vec3::Z, angle));
+    }
+
+    /// In a 2D game, at a position in the XY plane, unturned.
+    #[inline]
+    pub const fn from_xy(x: f32, y: f32) -> Self {
+        Self::from_xyz(x, y, 0.0)
+    }
+
+    /// The position in the XY plane.
+    #[inline]
+    pub fn xy(&self) -> Vec2 {
+        self.translation.truncate()
+    }
+
+    /// Moves to a position in the XY plane, and keeps Z.
+    #[inline]
+    pub fn set_xy(&mut self, position: Vec2) {
+        self.translation = position.extend(self.translation.z);
+    }
+
+    /// The angle from X to [`right_2d`](Self::right_2d), anticlockwise, from -π to π.
+    #[inline]
+    pub fn angle(&self) -> f32 {
+        let right = self.right_2d();
+        scalar::atan2(right.y, right.x)
+    }
+
+    /// Replaces the rotation with one about Z, anticlockwise, in radians.
+    #[inline]
+    pub fn set_angle(&mut self, angle: f32) {
+        self.rotation = about(Vec3::Z, angle);
+    }
+
+    /// Where local +X points in the XY plane.
+    #[inline]
+    pub fn right_2d(&self) -> Vec2 {
+        self.right().truncate()
+    }
+
+    /// Where local +Y points in the XY plane.
+    #[inline]
+    pub fn up_2d(&self) -> Vec2 {
+        self.up().truncate()
     }
 
     /// Where local -Z points.

@@ -215,7 +215,10 @@ impl Collector {
             | RawEvent::MouseMotion { .. }
             | RawEvent::Wheel { .. }
             | RawEvent::Touch { .. }
-            | RawEvent::Resized { .. } => {}
+            | RawEvent::Resized { .. }
+            | RawEvent::Rescaled { .. }
+            | RawEvent::Text { .. }
+            | RawEvent::Composing { .. } => {}
         }
     }
 
