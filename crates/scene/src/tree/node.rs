@@ -47,6 +47,11 @@ impl Node {
         &self.children
     }
 
+    /// For a root, a number that is greater for each later root.
+    pub fn root_rank(&self) -> Option<u64> {
+        self.parent.is_none().then_some(self.rank)
+    }
+
     /// Its own switch. An ancestor's may still make it [`Inactive`].
     pub fn is_enabled(&self) -> bool {
         self.enabled
