@@ -18,11 +18,29 @@ impl Game {
     /// Returns what the worlds are to apply when they step.
     pub(crate) fn carry_out_requests(&mut self, input: &InputFrame) -> Mail {
         let mut mail = Mail::new();
+        let mut closed = Vec::new();
         for command in input.commands.iter().filter(|command| command.kind == COMMAND) {
-            let done = Granted::from_command(command).and_then(|it| self.carry_out(it, &mut mail));
+            let done = Granted::from_command(command).and_then(|granted| {
+                let Request { world, act } = &granted.request;
+                match act {
+                    Act::Close => closed.push(world.clone()),
+                    // The presentation could not know that the world was about to close.
+                    Act::Send { .. } if granted.from.is_none() && self.is_among(world, &closed) => {
+                        return Ok(());
+                    }
+                    _ => {}
+                }
+                self.carry_out(granted, &mut mail)
+            });
             done.unwrap_or_else(|error| self.stages.fault(error.to_string()));
         }
         mail
+    }
+
+    /// Whether a world has gone with one of those that were `closed`.
+    fn is_among(&self, world: &str, closed: &[String]) -> bool {
+        let mut line = std::iter::successors(Some(world), |name| owner_of(name));
+        self.worlds.get(world).is_none() && line.any(|name| closed.iter().any(|it| it == name))
     }
 
     fn carry_out(&mut self, Granted { from, request, failed }: Granted, mail: &mut Mail) -> Result {
