@@ -142,6 +142,12 @@ impl History {
         self.segments.moments()
     }
 
+    /// The size of the rows in its [`moments`](Self::moments). Singletons are not counted, nor what
+    /// a component keeps on the heap.
+    pub fn bytes(&self) -> usize {
+        self.segments.bytes()
+    }
+
     /// With this set, every step is captured and the newest are kept, so that the first step back
     /// need not repeat a whole segment. That suits steps which cost much more than their capture.
     pub fn set_eager(&mut self, is_eager: bool) {

@@ -51,6 +51,11 @@ impl Segments {
         self.segments.iter().map(|segment| 1 + segment.betweens.len()).sum()
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        let all = self.segments.iter().flat_map(|it| it.betweens.iter().chain([&*it.key]));
+        all.map(|moment| moment.frame.bytes()).sum()
+    }
+
     fn index_of(&self, step: u64) -> usize {
         self.segments.partition_point(|segment| segment.start <= step) - 1
     }

@@ -149,6 +149,11 @@ impl Values {
         self.len
     }
 
+    /// What it has allocated.
+    pub(crate) fn bytes(&self) -> usize {
+        self.capacity * self.kind.layout.size()
+    }
+
     #[inline]
     pub(crate) fn first<T: Component>(&self) -> NonNull<T> {
         debug_assert!(self.kind.id == TypeId::of::<T>());

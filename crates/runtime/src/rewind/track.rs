@@ -70,6 +70,10 @@ impl Track {
         self.history.moments()
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.history.bytes()
+    }
+
     pub(super) fn step(&mut self, world: &mut World, step: Step, stepper: Stepper<'_>) {
         self.history.begin_step(world);
         let start = Instant::now();

@@ -64,6 +64,12 @@ impl Game {
         self.timeline.tracks.iter().map(|track| track.moments()).sum()
     }
 
+    /// The size of the components in those moments. Singletons, such as the physics world, are not
+    /// counted, nor what a component keeps on the heap.
+    pub fn captured_bytes(&self) -> usize {
+        self.timeline.tracks.iter().map(|track| track.bytes()).sum()
+    }
+
     /// Adds the presentation's wish to a tick's input, or puts old input in its place.
     pub(crate) fn gather_rewind(&mut self, input: &mut InputFrame) {
         if let Some(ticks) = Rewind::take_asked(&mut self.presentation) {

@@ -128,6 +128,13 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// Those of its rows and their ticks.
+    pub(crate) fn bytes(&self) -> usize {
+        let ticks = self.patches.values().flat_map(|patch| &patch.ticks).map(Vec::len);
+        let values = self.patches.values().map(|patch| patch.values.bytes());
+        values.sum::<usize>() + ticks.sum::<usize>() * size_of::<ChangeTick>()
+    }
+
     /// Has a frame with no parent become its child.
     pub(crate) fn absorb(&mut self, child: &Self) {
         let (old, new) = (&self.outline.archetypes, &child.outline.archetypes);
