@@ -19,6 +19,13 @@ pub struct InputFrame {
     pub(crate) load: Option<Arc<[u8]>>,
 }
 
+impl InputFrame {
+    /// Whether the tick begins by loading a saved game.
+    pub fn loads_save(&self) -> bool {
+        self.load.is_some()
+    }
+}
+
 /// A command is text from the moment it is sent, so that a live run and its replay apply the very
 /// same value.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! The settings file.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
@@ -25,6 +26,10 @@ pub struct Preferences {
     pub tick_rate: Option<u32>,
     /// The graphics API. A change takes effect at the next start.
     pub backend: Option<Backend>,
+    /// Where the player has set each sound bus's slider, by the bus's name; 1 for one that is not
+    /// here. A change takes effect at once.
+    #[reflect(min = 0.0, max = 1.0)]
+    pub volumes: BTreeMap<String, f32>,
     #[reflect(skip)]
     home: Option<Home>,
 }

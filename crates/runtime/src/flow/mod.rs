@@ -219,6 +219,12 @@ impl Flow {
         self.frame.map_or(0, |frame| frame.reloads)
     }
 
+    /// Whether this frame is one of [`Game::frame`](crate::Game::frame), which keeps to the clock,
+    /// and not a step. Only the presentation is told.
+    pub fn is_real_time(&self) -> bool {
+        self.frame.is_some_and(|frame| frame.patience == Patience::Poll)
+    }
+
     /// The path of the last scene that was asked for here, if it could not be loaded. The cause is
     /// among the game's [faults](crate::Game::faults).
     pub fn failed(&self) -> Option<&str> {
