@@ -96,6 +96,12 @@ pub enum RawEvent {
         /// It replaces what was being composed, and is empty when that ends.
         text: String,
     },
+    /// A letter was pressed with Control held, or Command on a Mac. It follows its key.
+    Shortcut {
+        /// In lower case, as the player's layout has it. Where that is not a Latin letter, as a US
+        /// keyboard has it.
+        letter: char,
+    },
     /// The window no longer has the keyboard, so no release will come for what is held.
     FocusLost,
 }

@@ -1,1 +1,3 @@
 //! Text, layout and widgets.
+
+pub mod text;

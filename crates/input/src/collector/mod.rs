@@ -218,7 +218,8 @@ impl Collector {
             | RawEvent::Resized { .. }
             | RawEvent::Rescaled { .. }
             | RawEvent::Text { .. }
-            | RawEvent::Composing { .. } => {}
+            | RawEvent::Composing { .. }
+            | RawEvent::Shortcut { .. } => {}
         }
     }
 

@@ -1,0 +1,3 @@
+//! Text, layout and widgets, through the public API.
+
+mod text;
