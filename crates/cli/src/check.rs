@@ -6,6 +6,7 @@ use windback::prelude::*;
 use windback::render::check_shader;
 use windback::runtime::Preferences;
 use windback::scene::Schema;
+use windback::sprites::check_sprites;
 
 use crate::file::{self, Kind};
 use crate::game;
@@ -26,27 +27,40 @@ fn check_one(file: &str, schema: Option<Schema>) -> Result {
             .for_each(|warning| eprintln!("warning: {warning}")),
         Kind::Image => _ = Image::load(&file::source(), file)?,
         Kind::Shader => check_shader(&Shader::load(&file::source(), file)?)?,
-        Kind::Material => check_material_file(file)?,
+        Kind::Material => check_resource(file, |all| check_material(all, &Ref::new(file)))?,
+        Kind::Atlas => check_resource(file, |all| atlas_faults(all, file))?,
     }
     Ok(())
 }
 
-fn check_material_file(file: &str) -> Result {
+fn check_resource(file: &str, faults: impl FnOnce(&Resources) -> Vec<String>) -> Result {
     let mut app = App::standard();
     app.plugin(ContentPlugin::new(file::source())).resource(file, File::new(file));
     let game = app.build_with(["--headless", "--threads", "1"])?;
     let resources = game.simulation().singleton::<Resources>();
-    let errors = resources.map(|it| check_material(it, &Ref::new(file))).unwrap_or_default();
+    let errors = resources.map(faults).unwrap_or_default();
     if errors.is_empty() { Ok(()) } else { Err(Error::msg(errors.join("\n"))) }
 }
 
-/// What is wrong with a resource, if it is a material or a shader.
-fn shading_faults(resources: &Resources, name: &str) -> Option<Vec<String>> {
+fn atlas_faults(resources: &Resources, name: &str) -> Vec<String> {
+    match resources.get(&Ref::<SpriteSheet>::new(name)) {
+        Ok(sheet) => sheet.faults().iter().map(ToString::to_string).collect(),
+        Err(error) => vec![error.to_string()],
+    }
+}
+
+/// What is wrong with a resource, if it is a material, a shader or an atlas.
+fn resource_faults(resources: &Resources, name: &str) -> Option<Vec<String>> {
     let description = resources.description(name)?;
     let path = description.get::<File>().map_or(String::new(), |file| file.path.to_lowercase());
     if Shader::is_shader_path(&path) {
         let check = || -> Result { Ok(check_shader(&*resources.get(&Ref::new(name))?)?) };
         return Some(check().err().iter().map(ToString::to_string).collect());
+    }
+    if description.get::<Atlas>().is_some()
+        || [".atlas.ron", ".atlas.json"].iter().any(|ending| path.ends_with(ending))
+    {
+        return Some(atlas_faults(resources, name));
     }
     let is_material = description.get::<Material>().is_some()
         || description.get::<MaterialInstance>().is_some()
@@ -73,9 +87,14 @@ fn scene_faults(
     schema.into_iter().for_each(|schema| game::stand_in(&mut app, schema.clone()));
     let game = app.build_with(["--headless", "--threads", "1"])?;
     let mut errors = game.faults().to_vec();
+    for fault in [game.simulation(), game.presentation()].into_iter().flat_map(check_sprites) {
+        if !errors.contains(&fault) {
+            errors.push(fault);
+        }
+    }
     if let Some(resources) = game.simulation().singleton::<Resources>() {
         for name in resources.names() {
-            if let Some(mut faults) = shading_faults(resources, &name) {
+            if let Some(mut faults) = resource_faults(resources, &name) {
                 // Each material of a broken shader gives the shader's error.
                 faults.retain(|fault| !errors.contains(fault));
                 errors.extend(faults);

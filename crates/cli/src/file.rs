@@ -15,6 +15,7 @@ pub(crate) enum Kind {
     Model,
     Image,
     Material,
+    Atlas,
     Shader,
 }
 
@@ -52,6 +53,7 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
         Some("scene") => Ok(Kind::Scene),
         Some("settings") => Ok(Kind::Settings),
         Some("material") => Ok(Kind::Material),
+        Some("atlas") => Ok(Kind::Atlas),
         Some(ending) => {
             let document = Document::parse(file, &read(file)?)?;
             let root = document.root();

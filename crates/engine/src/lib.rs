@@ -16,10 +16,12 @@ mod picture;
 pub mod prelude;
 #[cfg(feature = "render")]
 pub mod render;
+mod resource_file;
 #[cfg(any(feature = "render", feature = "window"))]
 mod size;
 #[cfg(feature = "spatial")]
 pub mod spatial;
+pub mod sprites;
 mod standard;
 pub mod testing;
 #[cfg(feature = "window")]

@@ -35,6 +35,12 @@ pub use crate::scene::{
 pub use crate::signals::Signal;
 #[cfg(feature = "spatial")]
 pub use crate::spatial::{Bounds, Convex, NodeHit, Spatial, SpatialContext, SpatialWorld};
+#[cfg(feature = "render")]
+pub use crate::sprites::Renderer2d;
+pub use crate::sprites::{
+    Atlas, AtlasClip, AtlasGrid, FLIPBOOK_FINISHED, Flipbook, Frame, Order2d, Playback, Sampling,
+    Shape2d, Sprite, SpriteSheet, Tile, TileMap,
+};
 #[cfg(feature = "window")]
 pub use crate::window::WindowPlugin;
 pub use crate::{FlyCamera, Standard};

@@ -59,7 +59,7 @@ impl Standard for App {
             physical
                 .into_iter()
                 .chain(visible)
-                .chain(["Bounds", "Fog", "Viewport"])
+                .chain(["Bounds", "Fog", "Renderer2d", "Viewport"])
                 .fold(types, |types, name| types.ignore(name))
         });
         app

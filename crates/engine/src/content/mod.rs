@@ -132,7 +132,7 @@ impl Default for HeightMap {
 ///
 /// A [`Model`] can be described by a `File`, a [`Mesh`], a `Primitive`, a [`HeightField`], a
 /// [`HeightMap`] or a [`ModelPiece`], and an [`Image`] by a `File` or [`CubeFaces`]. A model's file can also stand
-/// wherever a prefab can.
+/// wherever a prefab can. It registers the components of [2D](crate::sprites) too, and plays flipbooks.
 pub struct ContentPlugin {
     source: Arc<dyn Source>,
 }
@@ -183,6 +183,7 @@ impl Plugin for ContentPlugin {
             .constructor(|primitive: &Primitive, _| Ok(Model::from(Mesh::from(*primitive))))
             .system(stage::LATE_FIXED_UPDATE, fetch_models);
         crate::material::register(app, &self.source);
+        crate::sprites::register(app, &self.source);
         Picture::register(app);
     }
 

@@ -4,7 +4,8 @@
 use std::any::{Any, type_name};
 
 use crate::content::{self, Image, Material, MaterialInstance, Shader, Source};
-use crate::reflect::{Document, Error, Links, Location, Reader, Reflect, Value};
+use crate::reflect::{Error, Reflect};
+use crate::resource_file::ResourceFile;
 use crate::resources::{BuildContext, BuildError, File, Ref};
 use crate::scene::SceneErrors;
 
@@ -21,38 +22,12 @@ pub(super) fn load(
         let cause = "a material's file is a .material.ron; WGSL is named by a material's `shader`";
         return Err(content::Error::new(file, cause).into());
     }
-    let bytes = source.read(path);
-    let bytes = bytes.map_err(|it| content::Error::new(&file, format!("cannot be read: {it}")))?;
-    let document = Document::parse(&file, &bytes)?;
-    let root = document.root();
-    let fields = root
-        .entries()
-        .or_else(|error| root.tagged().ok().and_then(|it| it.content).ok_or(error)?.entries())?;
-    let field = |name| fields.clone().find(|entry| entry.name == name);
-    let format = field("format")
-        .ok_or_else(|| root.error(format_args!("a material's file needs `format: {FORMAT}`")))?;
-    match format.value.source().trim_end_matches(".0").parse() {
-        Ok(FORMAT) => {}
-        Ok(newer @ 2..) => {
-            let cause = format!("format {newer} needs a newer Windback; this one reads {FORMAT}");
-            return Err(format.value.error(cause).into());
-        }
-        _ => {
-            return Err(format
-                .value
-                .expected(format_args!("the format's number, {FORMAT}"))
-                .into());
-        }
-    }
-
+    let file = ResourceFile::open(source, path)?;
     let (mut material, mut instance) = (Material::default(), MaterialInstance::default());
-    let is_instance = field("base").is_some();
-    let (mut links, mut errors) = (Paths { path, named: Vec::new() }, Vec::new());
+    let is_instance = file.field("base").is_some();
     let target: &mut dyn Reflect = if is_instance { &mut instance } else { &mut material };
-    Reader::new(&mut links, &mut errors).read(root, target);
-    // To the reader, `format` is an unknown field.
-    errors.retain(|error| *error.location() != format.key.location());
-    for (path, target, place) in links.named {
+    let (named, mut errors) = file.read("a material", FORMAT, target)?;
+    for (path, target, place) in named {
         let name = cx.describe::<()>(&path, File::new(&path));
         let fetched = match target {
             _ if target == type_name::<Image>() => fetch::<Image>(cx, &name),
@@ -76,28 +51,4 @@ fn fetch<T: Any + Send + Sync>(
     let resource = cx.get(&name.cast::<T>())?;
     cx.keep(resource);
     Ok(())
-}
-
-/// Takes each name as a path from the material's own folder.
-struct Paths<'a> {
-    path: &'a str,
-    /// Each file, with the type that it must be and the place that names it.
-    named: Vec<(String, &'static str, Location)>,
-}
-
-impl Links for Paths<'_> {
-    fn resource(
-        &mut self,
-        name: &str,
-        target: &'static str,
-        place: Value<'_>,
-    ) -> Result<Ref<()>, String> {
-        const SEPARATORS: [char; 2] = ['/', '\\'];
-        let absolute = name.starts_with(SEPARATORS) || matches!(name.get(1..3), Some(":/" | ":\\"));
-        let slash = self.path.rfind(SEPARATORS).filter(|_| !absolute);
-        let folder = slash.map_or("", |slash| &self.path[..=slash]);
-        let path = File::normalize(&format!("{folder}{name}"));
-        self.named.push((path.clone(), target, place.location()));
-        Ok(Ref::new(path))
-    }
 }

@@ -1,0 +1,70 @@
+use windback_math::Color;
+
+use crate::Frame;
+
+/// What a symbol of a [`TileMap`](super::TileMap) stands for.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(windback_reflect::Reflect))]
+#[non_exhaustive]
+pub struct Tile {
+    /// The frame of the map's atlas that fills the cell.
+    pub frame: Frame,
+    /// A clip of the atlas that plays in its stead, by the time of the map's world.
+    pub clip: Option<String>,
+    /// Whether left and right change places.
+    pub flip_x: bool,
+    /// Whether top and bottom change places.
+    pub flip_y: bool,
+    /// Whether the top right and bottom left corners change places, before the other flips. With
+    /// `flip_x`, that is a quarter turn clockwise.
+    pub flip_diagonal: bool,
+    /// Multiplies the frame's colours.
+    pub tint: Color,
+    /// Whether it blocks the way, in a map that collides.
+    pub solid: bool,
+}
+
+impl Tile {
+    /// One that shows a frame, and is not solid.
+    pub fn new(frame: impl Into<Frame>) -> Self {
+        Self { frame: frame.into(), ..Self::default() }
+    }
+
+    /// One that plays a clip, and is not solid.
+    pub fn animated(clip: &str) -> Self {
+        Self { clip: Some(clip.to_owned()), ..Self::default() }
+    }
+
+    /// The same, but [`solid`](#structfield.solid).
+    #[must_use]
+    pub fn solid(self) -> Self {
+        Self { solid: true, ..self }
+    }
+
+    /// Sets [`flip_x`](Self::flip_x), [`flip_y`](Self::flip_y) and
+    /// [`flip_diagonal`](Self::flip_diagonal).
+    #[must_use]
+    pub fn with_flips(self, flip_x: bool, flip_y: bool, flip_diagonal: bool) -> Self {
+        Self { flip_x, flip_y, flip_diagonal, ..self }
+    }
+
+    /// Sets [`tint`](Self::tint).
+    #[must_use]
+    pub fn with_tint(self, tint: Color) -> Self {
+        Self { tint, ..self }
+    }
+}
+
+impl Default for Tile {
+    fn default() -> Self {
+        Self {
+            frame: Frame::default(),
+            clip: None,
+            flip_x: false,
+            flip_y: false,
+            flip_diagonal: false,
+            tint: Color::WHITE,
+            solid: false,
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! 2D on nodes: sprites, flipbooks, tile maps and flat shapes, and the order in which they are drawn.
+//!
+//! `ContentPlugin` registers them, so a server has the same tile maps and flipbooks as its players.
+//! A `Camera2d` shows them.
+
+mod check;
+mod flipbook;
+#[cfg(feature = "render")]
+mod hit;
+mod order;
+#[cfg(feature = "render")]
+mod renderer;
+mod sheets;
+mod sprite;
+#[cfg(feature = "render")]
+mod stacking;
+
+use std::sync::Arc;
+
+pub use check::check_sprites;
+pub use flipbook::{FLIPBOOK_FINISHED, Flipbook};
+#[cfg(feature = "render")]
+pub(crate) use hit::{covers, local_bounds};
+pub use order::Order2d;
+#[cfg(feature = "render")]
+pub use renderer::Renderer2d;
+pub use sprite::Sprite;
+#[cfg(feature = "render")]
+pub(crate) use stacking::DrawOrder;
+
+use crate::content::Source;
+pub use crate::content::{
+    Atlas, AtlasClip, AtlasGrid, AtlasRegion, Frame, Playback, Sampling, SpriteSheet, Tile, TileMap,
+};
+pub use crate::math::Shape2d;
+use crate::runtime::{App, stage};
+
+pub(crate) fn register(app: &mut App, source: &Arc<dyn Source>) {
+    app.component::<Shape2d>()
+        .component::<Sprite>()
+        .component::<TileMap>()
+        .component::<Order2d>()
+        .types(|types| {
+            types
+                .requires::<Flipbook, Sprite>()
+                .signal(FLIPBOOK_FINISHED)
+                .rule(|map: &TileMap, _| map.validate())
+        })
+        .system(stage::LATE_FIXED_UPDATE, flipbook::advance_by_tick)
+        .system(stage::LATE_UPDATE, flipbook::advance_by_frame);
+    #[cfg(feature = "render")]
+    app.types(|types| types.requires::<Renderer2d, Shape2d>());
+    sheets::register(app, source);
+}

@@ -1,0 +1,53 @@
+use crate::math::Color;
+use crate::reflect::Reflect;
+
+/// Has an entity's `Shape2d` drawn.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Renderer2d {
+    /// The colour of its inside, or `None` to leave that clear.
+    pub fill: Option<Color>,
+    /// The colour of a line along its edge.
+    pub stroke: Option<Color>,
+    /// The width of that line, in the node's units. Half of it lies outside the edge.
+    #[reflect(min = 0.0)]
+    pub stroke_width: f32,
+    /// Whether that width is in logical pixels instead, whatever the zoom.
+    pub stroke_in_pixels: bool,
+    /// Whether it adds its light to what is beneath, and hides nothing.
+    pub additive: bool,
+    /// Whether it is drawn.
+    pub visible: bool,
+}
+
+impl Renderer2d {
+    /// One with a fill and no stroke.
+    pub fn filled(color: Color) -> Self {
+        Self { fill: Some(color), ..Self::default() }
+    }
+
+    /// One with a stroke of this many units, and no fill.
+    pub fn stroked(color: Color, width: f32) -> Self {
+        Self { fill: None, ..Self::default() }.with_stroke(color, width)
+    }
+
+    /// Adds a stroke of this many units.
+    #[must_use]
+    pub fn with_stroke(self, color: Color, width: f32) -> Self {
+        Self { stroke: Some(color), stroke_width: width, stroke_in_pixels: false, ..self }
+    }
+}
+
+/// A white fill.
+impl Default for Renderer2d {
+    fn default() -> Self {
+        Self {
+            fill: Some(Color::WHITE),
+            stroke: None,
+            stroke_width: 0.05,
+            stroke_in_pixels: false,
+            additive: false,
+            visible: true,
+        }
+    }
+}

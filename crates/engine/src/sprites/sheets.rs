@@ -1,0 +1,78 @@
+//! Builds sprite sheets from atlases, atlas files and images.
+
+use std::sync::Arc;
+
+use crate::content::{Atlas, Image, Picture, Source, SpriteSheet};
+use crate::resource_file::ResourceFile;
+use crate::resources::{BuildContext, BuildError, File, Ref};
+use crate::runtime::App;
+
+/// The newest version of an atlas's file that can be read.
+const FORMAT: u32 = 1;
+
+pub(super) fn register(app: &mut App, source: &Arc<dyn Source>) {
+    let source = source.clone();
+    app.description::<Atlas>()
+        .constructor(|atlas: &Atlas, cx| described(atlas, cx))
+        .constructor(|_: &Image, cx| described(&Atlas::new(cx.name()), cx))
+        .constructor(|_: &Picture, cx| described(&Atlas::new(cx.name()), cx))
+        .constructor(move |file: &File, cx| {
+            let lower = file.path.to_lowercase();
+            if !lower.ends_with(".ron") && !lower.ends_with(".json") {
+                return described(&Atlas::new(cx.name()), cx);
+            }
+            let sheet = load(&*source, &file.path, cx);
+            accept(sheet.unwrap_or_else(|error| SpriteSheet::unread([error])), cx)
+        });
+}
+
+fn described(atlas: &Atlas, cx: &mut BuildContext<'_>) -> Result<SpriteSheet, BuildError> {
+    let sheet = cut(atlas.clone(), cx);
+    accept(sheet.with_places(|fault| format!("atlas \"{}\": {}", cx.name(), fault.place)), cx)
+}
+
+fn load(
+    source: &dyn Source,
+    path: &str,
+    cx: &mut BuildContext<'_>,
+) -> Result<SpriteSheet, BuildError> {
+    let (file, mut atlas) = (ResourceFile::open(source, path)?, Atlas::default());
+    let (named, errors) = file.read("an atlas", FORMAT, &mut atlas)?;
+    if !errors.is_empty() {
+        return Ok(SpriteSheet::unread(errors));
+    }
+    named.iter().for_each(|(path, ..)| _ = cx.describe::<Image>(path, File::new(path)));
+    Ok(cut(atlas, cx).with_places(|fault| file.locate(&fault.field).to_string()))
+}
+
+/// A game that draws nothing reads no image, and so needs no decoder.
+fn cut(atlas: Atlas, cx: &mut BuildContext<'_>) -> SpriteSheet {
+    if !cfg!(feature = "render") {
+        return SpriteSheet::without_image(atlas);
+    }
+    let image = image(&atlas.image, cx);
+    SpriteSheet::new(atlas, image)
+}
+
+fn image(name: &Ref<Image>, cx: &mut BuildContext<'_>) -> Result<Arc<Image>, String> {
+    if name.name().is_empty() {
+        return Err("an atlas needs an `image`".into());
+    }
+    let image = cx.get(name).map_err(|error| error.to_string())?;
+    if *image == Image::placeholder() {
+        cx.keep(image);
+        return Err(format!("the image \"{name}\" is missing"));
+    }
+    Ok(image)
+}
+
+/// One that is broken when it is first read does not hold up its scene: it is drawn with
+/// placeholders. In a reload it is an error, so that the good one stays.
+fn accept(sheet: SpriteSheet, cx: &BuildContext<'_>) -> Result<SpriteSheet, BuildError> {
+    let faults: Vec<_> = sheet.faults().iter().map(ToString::to_string).collect();
+    if !faults.is_empty() && cx.previous::<SpriteSheet>().is_some_and(|it| it.faults().is_empty()) {
+        return Err(faults.join("\n").into());
+    }
+    faults.iter().for_each(|fault| tracing::error!("{fault}"));
+    Ok(sheet)
+}
