@@ -6,12 +6,15 @@ extern crate self as windback;
 pub mod content;
 #[cfg(feature = "render")]
 mod drawings;
+pub mod fade;
 mod fly;
 #[cfg(feature = "log")]
 mod log;
 mod material;
 #[cfg(feature = "physics")]
 pub mod physics;
+#[cfg(all(feature = "render", feature = "spatial"))]
+pub mod picking;
 mod picture;
 pub mod prelude;
 #[cfg(feature = "render")]

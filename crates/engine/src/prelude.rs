@@ -4,6 +4,7 @@ pub use crate::content::{ContentPlugin, Image, Material, MaterialInstance, Mesh,
 pub use crate::ecs::{
     Added, Changed, Commands, Entity, Mut, Query, Single, SingleMut, With, Without, World,
 };
+pub use crate::fade::{FADED_IN, FADED_OUT, Fades};
 pub use crate::input::{
     Actions, Binding, Controls, InputContext, Key, MouseButton, PadAxis, PadButton, Rumble, Source,
 };
@@ -15,6 +16,11 @@ pub use crate::physics::{
     Body, BodyKind, COLLISION_ENDED, COLLISION_STARTED, Character, Collider, Contact, Filter, Hull,
     JOINT_BROKEN, Joins, Joint, JointKind, Physics, PhysicsPlugin, PhysicsSettings, PointGravity,
     SENSOR_ENTERED, SENSOR_LEFT,
+};
+#[cfg(all(feature = "render", feature = "spatial"))]
+pub use crate::picking::{
+    DRAG_ENDED, DRAG_MOVED, DRAG_STARTED, POINTER_CLICKED, POINTER_ENTERED, POINTER_LEFT,
+    POINTER_PRESSED, POINTER_RELEASED, Pick, Pickable, Picking,
 };
 pub use crate::reflect::Reflect;
 #[cfg(feature = "render")]

@@ -30,6 +30,9 @@ impl Standard for App {
         app.plugin(crate::physics::PhysicsPlugin::default());
         #[cfg(feature = "spatial")]
         app.plugin(crate::spatial::SpatialPlugin::default());
+        app.plugin(crate::fade::FadePlugin::default());
+        #[cfg(all(feature = "render", feature = "spatial"))]
+        app.plugin(crate::picking::PickingPlugin::default());
         #[cfg(feature = "window")]
         app.plugin(crate::window::WindowPlugin::default());
         #[cfg(feature = "render")]
@@ -54,6 +57,18 @@ impl Standard for App {
             "collision_started",
             "collision_ended",
         ];
+        let pointed = [
+            "Pickable",
+            "pointer_entered",
+            "pointer_left",
+            "pointer_pressed",
+            "pointer_released",
+            "pointer_clicked",
+            "drag_started",
+            "drag_moved",
+            "drag_ended",
+        ];
+        app.types(move |types| pointed.into_iter().fold(types, |types, name| types.ignore(name)));
         let visible = ["Camera", "DirectionalLight", "PointLight", "Renderer", "Sky", "SpotLight"];
         app.types(move |types| {
             physical

@@ -2,6 +2,7 @@
 
 mod characters;
 mod colliders;
+mod fades;
 mod fixture;
 mod joints;
 mod lines;
@@ -9,6 +10,7 @@ mod loading;
 mod materials;
 mod models;
 mod motion;
+mod picking;
 mod pictures;
 mod prefabs;
 mod rewind;

@@ -6,6 +6,7 @@ mod cast;
 mod layout;
 mod pane;
 mod screen;
+mod sets;
 mod surfaces;
 
 pub use area::{Area, Resize};
