@@ -26,6 +26,10 @@ fn check_one(file: &str, schema: Option<Schema>) -> Result {
             .iter()
             .for_each(|warning| eprintln!("warning: {warning}")),
         Kind::Image => _ = Image::load(&file::source(), file)?,
+        Kind::Font => {
+            let bytes = std::fs::read(file).map_err(|error| file::unreadable(file, error))?;
+            Font::from_bytes(file, bytes)?;
+        }
         Kind::Shader => check_shader(&Shader::load(&file::source(), file)?)?,
         Kind::Material => check_resource(file, |all| check_material(all, &Ref::new(file)))?,
         Kind::Atlas => check_resource(file, |all| atlas_faults(all, file))?,
@@ -107,6 +111,9 @@ fn scene_faults(
             };
             let built = match Image::is_image_path(&path) {
                 true => resources.get(&Ref::<Image>::new(name)).map(drop),
+                false if Font::is_font_path(&path) => {
+                    resources.get(&Ref::<Font>::new(name)).map(drop)
+                }
                 // Only the game can read its own kinds of file.
                 false if is_games && !Model::is_model_path(&path) => continue,
                 false => resources.get(&Ref::<Model>::new(name)).map(drop),

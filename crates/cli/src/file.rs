@@ -14,6 +14,7 @@ pub(crate) enum Kind {
     Settings,
     Model,
     Image,
+    Font,
     Material,
     Atlas,
     Shader,
@@ -29,7 +30,7 @@ pub(crate) fn read(file: &str) -> Result<Vec<u8>> {
     Document::read_file(file).map_err(|error| unreadable(file, error))
 }
 
-fn unreadable(file: &str, error: std::io::Error) -> Error {
+pub(crate) fn unreadable(file: &str, error: std::io::Error) -> Error {
     Error::msg(format_args!("{file}: cannot be read: {error}"))
 }
 
@@ -69,11 +70,12 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
         }
         None if Model::is_model_path(file) => Ok(Kind::Model),
         None if Image::is_image_path(file) => Ok(Kind::Image),
+        None if Font::is_font_path(file) => Ok(Kind::Font),
         None if Shader::is_shader_path(file) => Ok(Kind::Shader),
         None => {
             std::fs::metadata(file).map_err(|error| unreadable(file, error))?;
             Err(Error::msg(format_args!(
-                "{file}: expected a name that ends in .ron, .json, .wgsl, .glb, .gltf, .obj, .png, .jpg or .hdr"
+                "{file}: expected a name that ends in .ron, .json, .wgsl, .glb, .gltf, .obj, .ttf, .otf, .png, .jpg or .hdr"
             )))
         }
     }

@@ -27,6 +27,9 @@ pub mod spatial;
 pub mod sprites;
 mod standard;
 pub mod testing;
+#[cfg(feature = "ui")]
+pub mod text;
+mod text_entry;
 #[cfg(feature = "window")]
 pub mod window;
 
@@ -36,6 +39,7 @@ pub use fly::{FlyCamera, FlyCameraPlugin};
 #[cfg(feature = "log")]
 pub use log::LogPlugin;
 pub use standard::Standard;
+pub use text_entry::TextEntry;
 #[cfg(feature = "render")]
 pub use windback_rhi as rhi;
 pub use {

@@ -47,6 +47,8 @@ pub use crate::sprites::{
     Atlas, AtlasClip, AtlasGrid, FLIPBOOK_FINISHED, Flipbook, Frame, Order2d, Playback, Sampling,
     Shape2d, Sprite, SpriteSheet, Tile, TileMap,
 };
+#[cfg(feature = "ui")]
+pub use crate::text::{Font, Text, TextAlign, TextOutline, TextShadow, TextStyle, TextWrap};
 #[cfg(feature = "window")]
 pub use crate::window::WindowPlugin;
 pub use crate::{FlyCamera, Standard};

@@ -40,6 +40,8 @@ impl Standard for App {
             .plugin(crate::render::RenderPlugin::default());
         #[cfg(all(feature = "physics", feature = "render"))]
         app.plugin(crate::render::PhysicsOverlayPlugin::default());
+        #[cfg(feature = "ui")]
+        app.plugin(crate::text::TextPlugin::default());
 
         // So that scenes still load when the plugin that gives these a meaning is left out.
         let physical = [
@@ -75,6 +77,7 @@ impl Standard for App {
                 .into_iter()
                 .chain(visible)
                 .chain(["Bounds", "Fog", "Renderer2d", "Viewport"])
+                .chain(["Text"])
                 .fold(types, |types, name| types.ignore(name))
         });
         app

@@ -8,7 +8,7 @@ pub use windback_window::*;
 use crate::input::Actions;
 use crate::math::Vec2;
 use crate::runtime::{App, Flags, Game, Plugin, Preferences, Settings, WindowPreferences};
-use crate::{scene, size};
+use crate::{TextEntry, scene, size};
 
 const QUIT: &str = "window.quit";
 
@@ -138,6 +138,10 @@ impl Loop {
         self.last_frame.map_or(Duration::ZERO, |began| began.elapsed())
     }
 
+    fn rescaled(&mut self, factor: f32) {
+        self.game.iter_mut().for_each(|game| game.input(&RawEvent::Rescaled { factor }));
+    }
+
     fn resized(&mut self, (width, height): (u32, u32)) {
         let size = Vec2::new(width as f32, height as f32);
         self.game.iter_mut().for_each(|game| game.input(&RawEvent::Resized { size }));
@@ -148,9 +152,11 @@ impl Handler for Loop {
     type Error = scene::Error;
 
     fn opened(&mut self, window: &Window) -> scene::Result {
-        self.game
-            .iter_mut()
-            .for_each(|game| _ = game.presentation_mut().insert_singleton(window.clone()));
+        if let Some(game) = &mut self.game {
+            game.presentation_mut().insert_singleton(window.clone());
+            game.presentation_mut().insert_singleton(TextEntry::windowed());
+        }
+        self.rescaled(window.scale());
         self.resized(window.size());
         Ok(())
     }
@@ -159,6 +165,7 @@ impl Handler for Loop {
         match event {
             Event::Input(event) => self.arrivals.push(event, self.since_last_frame()),
             Event::Resized { width, height } => self.resized((width, height)),
+            Event::ScaleChanged(factor) => self.rescaled(factor),
             _ => {}
         }
         Ok(())
@@ -196,6 +203,7 @@ impl Handler for Loop {
         if std::mem::replace(&mut self.cursor_captured, captured) != captured {
             window.set_cursor_captured(captured);
         }
+        window.set_text_caret(game.presentation().singleton().and_then(TextEntry::caret));
         if let Some(Preferences { window: wanted, .. }) = game.presentation().singleton()
             && *wanted != self.preferences
         {

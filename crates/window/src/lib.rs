@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod arrivals;
+mod clipboard;
 mod desc;
 mod display;
 mod error;
@@ -9,9 +10,11 @@ mod gamepads;
 mod handler;
 mod run;
 mod translate;
+mod typing;
 mod window;
 
 pub use arrivals::Arrivals;
+pub use clipboard::Clipboard;
 pub use desc::WindowDesc;
 pub use display::display_available;
 pub use error::Error;

@@ -9,6 +9,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use crate::error::cause;
+use crate::typing::Typing;
 use crate::{Error, Event, Handler, Window, WindowDesc, display, translate};
 
 /// A hidden window has no vsync to wait for, and would otherwise spin a core.
@@ -25,6 +26,7 @@ pub fn run<H: Handler>(desc: WindowDesc, handler: H) -> Result<(), H::Error> {
         handler: Some(handler),
         window: None,
         reported_size: (0, 0),
+        typing: Typing::default(),
         result: Ok(()),
     };
 
@@ -49,6 +51,7 @@ struct Runner<H: Handler> {
     /// `Some` from when the handler has accepted it until the loop ends.
     window: Option<Window>,
     reported_size: (u32, u32),
+    typing: Typing,
     result: Result<(), H::Error>,
 }
 
@@ -142,14 +145,16 @@ impl<H: Handler> ApplicationHandler for Runner<H> {
                 event_loop.exit();
             }
             other => {
-                let Some(input) = translate::input(&other, window.scale()) else { return };
+                let input = translate::input(&other, window.scale());
                 // A browser grants the cursor only in answer to a click.
-                if matches!(input, RawEvent::MouseButton { pressed: true, .. })
+                if matches!(input, Some(RawEvent::MouseButton { pressed: true, .. }))
                     && window.is_cursor_captured()
                 {
                     window.apply_capture();
                 }
-                self.send(event_loop, Event::Input(input));
+                for input in input.into_iter().chain(self.typing.read(&other)) {
+                    self.send(event_loop, Event::Input(input));
+                }
             }
         }
     }

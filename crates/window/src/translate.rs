@@ -67,7 +67,7 @@ fn button(button: winit::event::MouseButton) -> Option<MouseButton> {
 /// A key without `=>` has one name on both sides.
 macro_rules! keys {
     ($($code:ident => $key:ident),* ; $($same:ident),*) => {
-        fn key(code: KeyCode) -> Option<Key> {
+        pub(crate) fn key(code: KeyCode) -> Option<Key> {
             match code {
                 $(KeyCode::$code => Some(Key::$key),)*
                 $(KeyCode::$same => Some(Key::$same),)*

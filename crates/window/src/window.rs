@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use raw_window_handle::{
     DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle,
 };
+use windback_math::Vec2;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::window::{CursorGrabMode, Fullscreen};
 
 use crate::desc::{possible_size, possible_title};
@@ -31,6 +33,7 @@ pub(crate) struct State {
     /// The system has taken the window away, so it must be asked nothing more.
     pub(crate) destroyed: bool,
     captured: bool,
+    caret: Option<(Vec2, Vec2)>,
 }
 
 impl Window {
@@ -117,6 +120,24 @@ impl Window {
             tracing::debug!("the cursor's capture is unchanged: {}", crate::error::cause(error));
         }
         raw.set_cursor_visible(!(hold && grabbed.is_ok()));
+    }
+
+    /// Says where the caret of a text field is, by its least and greatest corners in physical
+    /// pixels, or that no field wants text. Only while there is one is the system's input method
+    /// on, since it keeps keys to itself. It shows its choices beside the caret.
+    pub fn set_text_caret(&self, caret: Option<(Vec2, Vec2)>) {
+        let before = std::mem::replace(&mut self.state().caret, caret);
+        let Some(raw) = self.raw().filter(|_| before != caret) else { return };
+        if before.is_some() != caret.is_some() {
+            raw.set_ime_allowed(caret.is_some());
+        }
+        if let Some((min, max)) = caret {
+            let (at, size) = (min.as_ivec2(), (max - min).as_uvec2());
+            raw.set_ime_cursor_area(
+                PhysicalPosition::new(at.x, at.y),
+                PhysicalSize::new(size.x, size.y),
+            );
+        }
     }
 
     /// Ends the loop when the running callback returns.

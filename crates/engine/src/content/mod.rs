@@ -184,6 +184,8 @@ impl Plugin for ContentPlugin {
             .system(stage::LATE_FIXED_UPDATE, fetch_models);
         crate::material::register(app, &self.source);
         crate::sprites::register(app, &self.source);
+        #[cfg(feature = "ui")]
+        crate::text::register_fonts(app, &self.source);
         Picture::register(app);
     }
 

@@ -80,6 +80,12 @@ impl Font {
         Ok(Self { families: Arc::new([faces]) })
     }
 
+    /// Whether a path ends as that of a font's file does.
+    pub fn is_font_path(path: &str) -> bool {
+        let path = path.to_lowercase();
+        [".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"].iter().any(|it| path.ends_with(it))
+    }
+
     /// Adds the faces of `other` to this typeface, as a bold file is added to a regular one.
     #[must_use]
     pub fn with_faces(&self, other: &Self) -> Self {

@@ -10,3 +10,5 @@ mod probe;
 mod process;
 #[cfg(target_os = "linux")]
 mod shape;
+#[cfg(target_os = "linux")]
+mod typing;
