@@ -50,8 +50,8 @@ pub enum Sampling {
     Smooth,
     /// Each pixel is a sharp square.
     Pixelated,
-    /// Alpha is a distance field that is one half on an edge and more inside, so that the edge is
-    /// sharp at any size. The image's colour is not used.
+    /// The image is a distance field, whose edge is sharp at any size. The median of red, green and
+    /// blue is one half on the edge, and rises by a sixteenth for each pixel further inside.
     Distance,
 }
 

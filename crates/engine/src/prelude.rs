@@ -29,7 +29,7 @@ pub use crate::render::{
     Outline, Pen, PointLight, RenderPlugin, Renderer, Sky, SpotLight, ToneCurve,
 };
 #[cfg(feature = "render")]
-pub use crate::render::{RenderStats, Screen, Viewport, Viewports};
+pub use crate::render::{Camera2d, Framing, RenderStats, Screen, Viewport, Viewports};
 pub use crate::resources::{File, Ref, Resources};
 pub use crate::runtime::{
     App, Flow, Game, GameContext, Keep, OwnWorld, Plugin, Rewind, Saves, Time, stage,

@@ -76,7 +76,7 @@ impl Standard for App {
             physical
                 .into_iter()
                 .chain(visible)
-                .chain(["Bounds", "Fog", "Renderer2d", "Viewport"])
+                .chain(["Bounds", "Camera2d", "Fog", "Renderer2d", "Viewport"])
                 .chain(["Text"])
                 .fold(types, |types, name| types.ignore(name))
         });

@@ -1,8 +1,8 @@
 //! Puts the pictures of several views together.
 
 use bytemuck::{Pod, Zeroable};
-use windback_content::Image;
-use windback_math::{Color, IVec2, UVec2, Vec4};
+use windback_content::{DrawList, Image};
+use windback_math::{Affine2, Color, IVec2, UVec2, Vec4};
 use windback_rhi::{
     BindGroupDesc, Blend, ColorTarget, CommandList, Group, GroupLayout, Load, PassDesc,
     PipelineDesc, Rect, Resource, SampleType, SamplerDesc, SamplerType, Slice, Texture,
@@ -10,12 +10,13 @@ use windback_rhi::{
 };
 
 use crate::assets::texture::GpuTexture;
+use crate::flat::{Batches, Placement};
 use crate::gpu::{Gpu, Identity};
 use crate::range::within;
 use crate::view::scratch::Scratch;
 use crate::{
-    Error, FrameStats, FrameTexture, Owned, RenderScene, Renderer, Result, ShaderFile, Target,
-    TextureId, View,
+    Canvas, CanvasView, Error, FrameStats, FrameTexture, Owned, RenderScene, Renderer, Result,
+    ShaderFile, Target, TextureId, View,
 };
 
 /// A rectangle of whole pixels, counted from a picture's top left corner. It may reach outside.
@@ -80,6 +81,18 @@ impl Layer {
     }
 }
 
+/// What lies under the layers of a [`Composition`], drawn straight into its target.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Backdrop<'a> {
+    /// Nothing.
+    Black,
+    /// A view of a 3D scene.
+    Scene(&'a mut RenderScene, &'a mut View),
+    /// A view of a canvas.
+    Canvas(&'a mut Canvas, &'a mut CanvasView),
+}
+
 /// What [`Renderer::compose`] keeps from frame to frame. Keep one for each picture that is put
 /// together. Dropping it frees its GPU objects.
 #[derive(Debug, Default)]
@@ -87,6 +100,7 @@ pub struct Composition {
     renderer: Identity,
     picture: Option<Owned<Texture>>,
     scratch: Scratch,
+    overlay: Batches,
     commands: CommandList,
 }
 
@@ -103,25 +117,30 @@ struct LayerUniform {
 
 /// Composition: split screens, overlays, and pictures on surfaces.
 impl Renderer {
-    /// Draws `backdrop` straight into the target, or with none makes that black, and lays each of
-    /// `layers` over it in turn. With no layers it costs what [`render`](Self::render) does.
+    /// Draws `backdrop`, lays each of `layers` over it in turn, and then draws each list of
+    /// `overlay`, whose units are the target's pixels from its top left. With no layers and no
+    /// lists it costs what the backdrop does.
     pub fn compose(
         &mut self,
         composition: &mut Composition,
-        backdrop: Option<(&mut RenderScene, &mut View)>,
+        backdrop: Backdrop<'_>,
         layers: &[Layer],
+        overlay: &[&DrawList],
         target: Target,
     ) -> Result<FrameStats> {
         composition.adopt(&mut self.gpu);
         let mut picture = composition.picture.take();
         let drawn = self.draw_into(target, &mut picture, |renderer, texture| {
-            let (mut stats, mut load) = (FrameStats::default(), Load::Clear([0.0, 0.0, 0.0, 1.0]));
-            if let Some((scene, view)) = backdrop {
-                stats = renderer.render(scene, view, Target::Texture(texture))?;
-                load = Load::Keep;
-            }
-            if load != Load::Keep || !layers.is_empty() {
-                stats += composition.draw(renderer, layers, texture, load)?;
+            let own = Target::Texture(texture);
+            let (mut stats, load) = match backdrop {
+                Backdrop::Black => (FrameStats::default(), Load::Clear([0.0, 0.0, 0.0, 1.0])),
+                Backdrop::Scene(scene, view) => (renderer.render(scene, view, own)?, Load::Keep),
+                Backdrop::Canvas(canvas, view) => {
+                    (renderer.render_canvas(canvas, view, own)?, Load::Keep)
+                }
+            };
+            if load != Load::Keep || !layers.is_empty() || overlay.iter().any(|it| !it.is_empty()) {
+                stats += composition.draw(renderer, layers, overlay, texture, load)?;
             }
             Ok(stats)
         });
@@ -153,7 +172,7 @@ impl Renderer {
             };
         }
         let texture = shown.texture.get();
-        composition.draw(self, layers, texture, Load::Clear([0.0; 4]))
+        composition.draw(self, layers, &[], texture, Load::Clear([0.0; 4]))
     }
 
     /// Waits for the GPU and reads what was last composed into [`Target::Offscreen`], as 8-bit sRGB.
@@ -174,11 +193,12 @@ impl Composition {
         &mut self,
         renderer: &mut Renderer,
         layers: &[Layer],
+        overlay: &[&DrawList],
         target: Texture,
         load: Load<[f32; 4]>,
     ) -> Result<FrameStats> {
         let _span = tracing::trace_span!("compose").entered();
-        let recorded = self.record(renderer, layers, target, load);
+        let recorded = self.record(renderer, layers, overlay, target, load);
         let submitted = recorded.and_then(|()| Ok(renderer.gpu.device.submit(&self.commands)?));
         self.commands.clear();
         self.scratch.end_frame(&renderer.gpu);
@@ -189,16 +209,27 @@ impl Composition {
         &mut self,
         Renderer { gpu, assets }: &mut Renderer,
         layers: &[Layer],
+        overlay: &[&DrawList],
         target: Texture,
         load: Load<[f32; 4]>,
     ) -> Result<()> {
         let desc = gpu.device.texture_desc(target)?.clone();
+        self.overlay.clear();
+        let pixels = Placement::flat(Affine2::IDENTITY, UVec2::new(desc.width, desc.height));
+        let pixels = self.overlay.place(pixels);
+        overlay.iter().for_each(|list| self.overlay.list(pixels, list, Affine2::IDENTITY, false));
+        let lists = self.overlay.record(gpu, assets, &mut self.commands, desc.format, None)?;
+        let mut lists = std::mem::take(lists);
+
         self.commands.begin_pass(PassDesc::new("compose").color(target, load));
         for layer in layers {
             let picture = layer.picture.unwrap_or(assets.textures.placeholder.texture.get());
             let source = gpu.device.texture_desc(picture)?;
             let shrinks = UVec2::new(source.width, source.height).cmpgt(layer.rect.size()).any();
             self.lay(gpu, layer, picture.into(), shrinks, target.into())?;
+        }
+        if !lists.commands().is_empty() {
+            self.commands.set_scissor(Rect::new(0, 0, desc.width, desc.height)).append(&mut lists);
         }
         self.commands.end_pass();
 

@@ -2,8 +2,10 @@
 
 mod assets;
 mod camera;
+mod canvas;
 mod composition;
 mod error;
+mod flat;
 mod fog;
 mod gpu;
 mod light;
@@ -14,6 +16,7 @@ mod range;
 mod renderer;
 mod scene;
 mod shader;
+mod sign;
 mod sky;
 pub mod stages;
 mod view;
@@ -21,7 +24,11 @@ mod view;
 pub use assets::material::variant::Surfaces;
 pub use assets::{MaterialId, MeshId, PanoramaId, TextureId};
 pub use camera::{Camera, Projection, ToneCurve};
-pub use composition::{Composition, Layer, PixelRect};
+pub use canvas::{
+    Blending, Camera2d, Canvas, CanvasImage, CanvasSprite, CanvasView, Framing, LineCap, LineJoin,
+    Paint, Place, SheetTile, Stroke, TileSheet, Viewpoint2d,
+};
+pub use composition::{Backdrop, Composition, Layer, PixelRect};
 pub use error::{Error, Result};
 pub use fog::Fog;
 pub use gpu::Owned;
@@ -34,5 +41,6 @@ pub use post::{AmbientOcclusion, AutoExposure, Bloom, Outline};
 pub use renderer::{FrameStats, Renderer, Target};
 pub use scene::{LightId, Object, ObjectId, RenderScene, RenderSets};
 pub use shader::{MaterialShader, ShaderFile, check_shader};
+pub use sign::Sign;
 pub use sky::Sky;
 pub use view::{ShadowMap, View, Viewpoint};

@@ -24,11 +24,13 @@ pub enum Target {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FrameStats {
+    /// Passes in all stages.
+    pub passes: u32,
     /// Draw calls in all stages.
     pub draw_calls: u32,
     /// Triangles in all stages.
     pub triangles: u64,
-    /// Objects drawn from the camera's viewpoint.
+    /// Objects, or things of a canvas, drawn from the camera's viewpoint.
     pub instances: u32,
     /// Objects left out because the camera cannot see them.
     pub culled: u32,
@@ -42,14 +44,15 @@ pub struct FrameStats {
 
 impl FrameStats {
     pub(crate) fn with(self, device: Stats) -> Self {
-        let Stats { draw_calls, triangles, bytes_uploaded, objects_created, .. } = device;
-        Self { draw_calls, triangles, bytes_uploaded, objects_created, ..self }
+        let Stats { passes, draw_calls, triangles, bytes_uploaded, objects_created, .. } = device;
+        Self { passes, draw_calls, triangles, bytes_uploaded, objects_created, ..self }
     }
 }
 
 impl std::ops::AddAssign for FrameStats {
     fn add_assign(&mut self, other: Self) {
         let Self {
+            passes,
             draw_calls,
             triangles,
             instances,
@@ -58,6 +61,7 @@ impl std::ops::AddAssign for FrameStats {
             bytes_uploaded,
             objects_created,
         } = other;
+        self.passes += passes;
         self.draw_calls += draw_calls;
         self.triangles += triangles;
         self.instances += instances;
@@ -103,7 +107,6 @@ impl Renderer {
         if view.state.renderer != self.gpu.identity {
             view.state = State::new(self.gpu.identity.clone());
         }
-        self.gpu.destroy_dropped();
         let mut picture = view.state.picture.take();
         let drawn = self.draw_into(target, &mut picture, |Self { gpu, assets }, texture| {
             view.draw(gpu, assets, scene, texture)
@@ -124,6 +127,11 @@ impl Renderer {
         picture: &mut Option<Owned<Texture>>,
         draw: impl FnOnce(&mut Self, Texture) -> Result<FrameStats>,
     ) -> Result<FrameStats> {
+        self.assets.flat.sweep();
+        self.gpu.destroy_dropped();
+        let draw = |renderer: &mut Self, texture| {
+            draw(renderer, texture).inspect_err(|_| renderer.assets.flat.forget_images())
+        };
         match target {
             Target::Texture(texture) => draw(self, texture),
             Target::Offscreen(size) if size.min_element() == 0 => Ok(FrameStats::default()),

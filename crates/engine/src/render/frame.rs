@@ -3,17 +3,19 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use windback_render::{Composition, FrameStats, Layer, Renderer, Target, TextureId};
+use windback_render::{Backdrop, Composition, FrameStats, Layer, Renderer, Target, TextureId};
 
 use super::scenes::Scenes;
 use super::uploads::Upload;
-use super::viewport::{PaneKey, Sheet, Viewports};
+use super::viewport::{Pane, PaneKey, Sheet, Viewports};
 use super::views::{PaneView, Pipelines};
+use crate::content::Image;
+use crate::drawings::Overlay;
 use crate::ecs::World;
 use crate::math::UVec2;
 use crate::resources::Resources;
 use crate::rhi::Device;
-use crate::runtime::{Flow, Time};
+use crate::runtime::{Flow, Time, resource_in};
 use crate::scene::Result;
 
 /// Uploads that nothing draws are freed once in this many frames, so a thing that blinks keeps its own.
@@ -101,8 +103,9 @@ impl Painter {
         if viewports.panes().is_empty() {
             return Ok(());
         }
-        self.scenes.extract(&mut self.renderer, presentation, |world| viewports.shows(world));
+        self.scenes.extract(&mut self.renderer, presentation, &viewports);
         self.unfinished = viewports.unfinished(|world| self.scenes.get(world).is_loading());
+        self.choose_default_view(presentation, &viewports);
         self.advise(&viewports);
         if presentation.singleton() != self.shaders_from.as_ref() {
             let all = presentation.singleton::<Resources>().cloned().unwrap_or_default();
@@ -131,14 +134,28 @@ impl Painter {
         Ok(())
     }
 
+    /// With no camera, a scene that has nothing 3D but has something flat is seen in 2D.
+    fn choose_default_view(&mut self, presentation: &World, viewports: &Viewports<'_>) {
+        let [own @ Pane { shot: None, .. }] = viewports.panes() else { return };
+        let (index, world) = (self.view_index(&own.key), self.scenes.get(0));
+        let view = &mut self.views[index].1;
+        let has_overlay =
+            presentation.singleton().is_some_and(|it: &Overlay| it.lists().count() > 0);
+        let is_flat = view.is_2d() || has_overlay || !world.canvas.is_empty();
+        view.set_2d(is_flat && !world.is_lit && !world.scene.has_objects());
+    }
+
     fn advise(&mut self, viewports: &Viewports<'_>) {
         if let (0, [own]) = (self.frames, viewports.panes()) {
-            if !self.scenes.get(0).is_lit {
+            let is_2d = own.is_2d() || self.views.iter().any(|(_, view, _)| view.is_2d());
+            if !is_2d && !self.scenes.get(0).is_lit {
                 tracing::info!(
                     "only the default sky lights this scene; a DirectionalLight adds a sun"
                 );
             }
-            if own.shot.is_none() {
+            if own.shot.is_none() && is_2d && !self.scenes.get(0).canvas.is_empty() {
+                tracing::warn!("no node has a Camera2d, so a default one looks at the origin");
+            } else if own.shot.is_none() && !is_2d {
                 let cause = viewports.why_no_camera();
                 tracing::warn!("{cause}, so the picture is taken from (0, 2, 8)");
             }
@@ -165,6 +182,11 @@ impl Painter {
             self.scenes.upload(home, &mut self.renderer, presentation, |it| it.picture(name))?
         });
         let Some((texture, upload)) = upload else { return Ok(()) };
+        let image = sheet.picture.and_then(|(home, name)| {
+            resource_in::<Image>(presentation, self.scenes.get(home).resources()?, &name.cast())?
+                .ok()
+        });
+        image.iter().for_each(|image| self.renderer.show_in_place_of(image, texture));
         let before = stats.views;
         let made_of = (sheet.size, self.paint_panes(presentation, sheet, stats)?);
         let picture = match self.pictures.iter().position(|it| it.texture == texture) {
@@ -200,7 +222,7 @@ impl Painter {
     ) -> Result<bool> {
         let layers = self.paint_panes(presentation, sheet, stats)?;
         let (own, others) = (&sheet.panes[0], &sheet.panes[1..]);
-        let mut backdrop = None;
+        let mut backdrop = Backdrop::Black;
         if (own.shot.is_some() || others.is_empty()) && !own.is_hidden(others) {
             let index = self.view_index(&own.key);
             let it = &mut self.views[index].1;
@@ -208,12 +230,14 @@ impl Painter {
             it.view.show(self.inspected.as_deref());
             let scene = self.scenes.get_mut(0);
             it.set_time(now(presentation), scene.time(self.pipelines.has_edits()));
-            backdrop = Some((&mut scene.scene, &mut it.view));
+            backdrop = it.backdrop(scene);
             stats.views += 1;
         }
-        let frame = self.renderer.compose(&mut self.composition, backdrop, &layers, target)?;
+        let lists: Vec<_> = presentation.singleton().into_iter().flat_map(Overlay::lists).collect();
+        let frame =
+            self.renderer.compose(&mut self.composition, backdrop, &layers, &lists, target)?;
         stats.frame += frame;
-        Ok(frame.draw_calls > 0)
+        Ok(frame.passes > 0)
     }
 
     /// Draws those of a sheet's viewports that are due, and gives the layers of them all.
@@ -245,10 +269,10 @@ impl Painter {
                 it.set_time(now, scene.time(self.pipelines.has_edits()));
                 let size = pane.size * limit.min(pane.size.max_element()) / pane.size.max_element();
                 let target = Target::Offscreen(size.max(UVec2::ONE));
-                stats.frame += self.renderer.render(&mut scene.scene, &mut it.view, target)?;
+                stats.frame += it.render(&mut self.renderer, scene, target)?;
                 stats.views += 1;
             }
-            layers.extend(pane.layers(it.view.picture()));
+            layers.extend(pane.layers(it.picture()));
         }
         Ok(layers)
     }

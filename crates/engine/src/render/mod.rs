@@ -1,10 +1,11 @@
 //! Drawing. An entity with a [`Renderer`] and a `Shape` is drawn, in either world.
 //!
-//! The picture is taken by the presentation's first active [`Camera`], or else the simulation's,
-//! under the first [`Sky`] and [`Fog`].
+//! The picture is taken by the presentation's first active [`Camera`] or [`Camera2d`], or else the
+//! simulation's, under the first [`Sky`] and [`Fog`].
 //! A [`Viewport`] takes another, for a part of the window or for a surface.
 
 mod device;
+mod flat;
 mod frame;
 mod lines;
 mod mirror;
@@ -18,6 +19,7 @@ mod views;
 use std::path::PathBuf;
 
 use device::Opener;
+pub(crate) use flat::CanvasSource;
 use frame::Painter;
 pub use frame::RenderStats;
 pub use lines::{DebugDraw, LinesPlugin};
@@ -158,6 +160,7 @@ impl Plugin for RenderPlugin {
         app.component::<Renderer>()
             .component::<Viewport>()
             .component::<Camera>()
+            .component::<Camera2d>()
             .component::<DirectionalLight>()
             .component::<PointLight>()
             .component::<SpotLight>()

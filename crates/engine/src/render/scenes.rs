@@ -1,11 +1,13 @@
-//! A render scene for each open world, which all the viewports that show it share.
+//! A render scene and a canvas for each open world, which all the viewports that show it share.
 
 use std::rc::Rc;
 
-use windback_render::{Fog, RenderScene, Renderer, Sky};
+use windback_render::{Canvas, Fog, RenderScene, Renderer, Sky};
 
+use super::CanvasSource;
 use super::mirror::{Mirror, Source};
 use super::uploads::{Upload, Uploader, Uploads};
+use super::viewport::Viewports;
 use crate::ecs::{Component, Entity, Without, World};
 use crate::resources::Resources;
 use crate::runtime::{Time, WorldKey, simulations};
@@ -18,6 +20,7 @@ pub(super) struct Scenes(Vec<WorldScene>);
 #[derive(Default)]
 pub(super) struct WorldScene {
     pub(super) scene: RenderScene,
+    pub(super) canvas: Canvas,
     /// The simulated world that is mirrored.
     pub(super) world: Option<WorldKey>,
     /// That world's time as it is drawn, in seconds, so that what it animates pauses and rewinds.
@@ -44,20 +47,22 @@ impl Scenes {
     /// For after frames that it did not see, whose removals the worlds have forgotten.
     pub(super) fn start_afresh(&mut self) {
         self.0.iter_mut().for_each(WorldScene::clear);
+        self.0.iter_mut().for_each(WorldScene::clear_canvas);
     }
 
-    /// Brings the scenes that are `shown` up to date with their worlds, and empties the others.
+    /// Brings the scenes that are shown up to date with their worlds, and empties the others.
     pub(super) fn extract(
         &mut self,
         renderer: &mut Renderer,
         presentation: &World,
-        shown: impl Fn(usize) -> bool,
+        viewports: &Viewports<'_>,
     ) {
         let _span = tracing::trace_span!("extract").entered();
         self.follow_worlds(presentation);
-        for (index, (_, simulation)) in simulations(presentation).enumerate() {
-            if !shown(index) {
+        for (index, (name, simulation)) in simulations(presentation).enumerate() {
+            if !viewports.shows(index) {
                 self.0[index].clear();
+                self.0[index].clear_canvas();
                 continue;
             }
             let own = (index == 0).then_some(presentation);
@@ -67,6 +72,14 @@ impl Scenes {
             it.mirror(simulation, own, |uploads| {
                 uploads.uploader(renderer, presentation, resources, peers)
             });
+            let is_shown = own.is_some();
+            let source = CanvasSource { name, simulation, presentation, is_shown, resources };
+            it.scene.signs.clear();
+            it.scene.signs.extend(source.signs());
+            match viewports.shows_canvas(index) {
+                true => it.state_canvas(source),
+                false => it.clear_canvas(),
+            }
         }
     }
 
@@ -121,6 +134,11 @@ impl WorldScene {
             || self.panorama.as_ref().is_some_and(|it| it.is_loading)
     }
 
+    /// Those that it was last extracted with.
+    pub(super) fn resources(&self) -> Option<&Resources> {
+        self.resources.as_ref().map(|(resources, _)| resources)
+    }
+
     /// The time to draw with. It stays at zero unless a shader of the game's own could read it, so
     /// that a still frame uploads nothing.
     pub(super) fn time(&self, has_own_stages: bool) -> f32 {
@@ -129,6 +147,18 @@ impl WorldScene {
 
     fn clear(&mut self) {
         self.mirrors.iter_mut().for_each(|mirror| mirror.clear(&mut self.scene));
+        self.scene.signs.clear();
+    }
+
+    fn clear_canvas(&mut self) {
+        self.canvas.clear();
+    }
+
+    fn state_canvas(&mut self, source: CanvasSource<'_>) {
+        self.canvas.lines.clear();
+        for lines in source.worlds().rev().filter_map(World::singleton) {
+            self.canvas.lines.extend(lines);
+        }
     }
 
     fn retire_outdated(&mut self, resources: &Resources) {

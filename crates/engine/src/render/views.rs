@@ -1,10 +1,14 @@
 //! The view that draws a pane, its pipeline, and when it is due.
 
-use windback_render::{Camera, Pipeline, Result, View};
+use windback_render::{
+    Backdrop, Camera, CanvasView, FrameStats, Pipeline, Place, Renderer, Result, Target, View,
+};
 
-use super::viewport::{MAIN_SET, Pane, Update};
+use super::scenes::WorldScene;
+use super::viewport::{Lens, MAIN_SET, Pane, Update};
 use crate::math::{Transform, UVec2, Vec3};
 use crate::reflect::unknown_name;
+use crate::rhi::Texture;
 use crate::runtime::WorldKey;
 
 pub(super) type PipelineEdit = Box<dyn Fn(&mut Pipeline) -> Result<()>>;
@@ -38,11 +42,12 @@ impl Pipelines {
             tracing::error!("a viewport is drawn with the standard pipeline: {unknown}");
         }
         let mut pipeline = self.make(recipe.name.as_deref())?;
-        // Either stage may be gone already.
+        // Any of these stages may be gone already.
         if recipe.see_through {
             _ = pipeline.remove("skybox");
         }
-        if !recipe.has_lines {
+        if !recipe.has_main_set {
+            _ = pipeline.remove("signs");
             _ = pipeline.remove("lines");
         }
         Ok(pipeline)
@@ -54,11 +59,13 @@ impl Pipelines {
 struct Recipe {
     name: Option<String>,
     see_through: bool,
-    has_lines: bool,
+    has_main_set: bool,
 }
 
 pub(super) struct PaneView {
     pub(super) view: View,
+    /// While it has this, it is drawn in place of the other.
+    flat: Option<CanvasView>,
     recipe: Option<Recipe>,
     /// What its picture was drawn for, unless something was still loading then.
     drawn: Option<Occasion>,
@@ -81,6 +88,7 @@ impl Default for PaneView {
         let pose = Transform::from_xyz(0.0, 2.0, 8.0).looking_at(Vec3::ZERO, Vec3::Y).to_affine();
         Self {
             view: View::new(Camera::default(), pose),
+            flat: None,
             recipe: None,
             drawn: None,
             due: 0.0,
@@ -92,11 +100,29 @@ impl Default for PaneView {
 impl PaneView {
     /// Takes the pane's camera and pipeline. With no camera it keeps the last.
     pub(super) fn follow(&mut self, pane: &Pane<'_>, pipelines: &Pipelines) -> Result<()> {
-        let recipe = Recipe {
-            name: pane.viewport.and_then(|it| it.pipeline.clone()),
-            see_through: pane.viewport.is_some_and(|it| it.see_through),
-            has_lines: pane.viewport.is_none_or(|it| it.sets.iter().any(|set| set == MAIN_SET)),
-        };
+        match &pane.shot {
+            Some((Lens::Solid(camera), pose)) => {
+                self.set_2d(false);
+                (self.view.camera, self.view.pose) = (Camera::clone(camera), *pose);
+            }
+            Some((Lens::Flat(camera), pose)) => {
+                self.set_2d(true);
+                let flat = self.flat.get_or_insert_default();
+                (flat.camera, flat.pose) = (camera.clone(), Place::from(*pose).transform);
+            }
+            None => {}
+        }
+        let see_through = pane.viewport.is_some_and(|it| it.see_through);
+        let has_main_set = pane.sets().any(|set| set == MAIN_SET);
+        if let Some(flat) = &mut self.flat {
+            if std::mem::replace(&mut flat.see_through, see_through) != see_through {
+                self.drawn = None;
+            }
+            (flat.scale_factor, flat.lines) = (pane.scale_factor, has_main_set);
+            return Ok(());
+        }
+        let name = pane.viewport.and_then(|it| it.pipeline.clone());
+        let recipe = Recipe { name, see_through, has_main_set };
         if self.recipe.as_ref() != Some(&recipe) {
             self.view.pipeline = pipelines.build(&recipe)?;
             (self.recipe, self.drawn) = (Some(recipe), None);
@@ -104,10 +130,41 @@ impl PaneView {
         if let Some(viewport) = pane.viewport {
             self.view.sets.clone_from(&viewport.sets);
         }
-        if let Some((camera, pose)) = &pane.shot {
-            (self.view.camera, self.view.pose) = (camera.clone(), *pose);
-        }
         Ok(())
+    }
+
+    pub(super) fn is_2d(&self) -> bool {
+        self.flat.is_some()
+    }
+
+    /// A change of kind frees all that the other kind held.
+    pub(super) fn set_2d(&mut self, is_2d: bool) {
+        if is_2d != self.is_2d() {
+            *self = Self { flat: is_2d.then(CanvasView::default), ..Self::default() };
+        }
+    }
+
+    pub(super) fn picture(&self) -> Option<Texture> {
+        self.flat.as_ref().map_or(self.view.picture(), CanvasView::picture)
+    }
+
+    pub(super) fn backdrop<'a>(&'a mut self, world: &'a mut WorldScene) -> Backdrop<'a> {
+        match &mut self.flat {
+            Some(flat) => Backdrop::Canvas(&mut world.canvas, flat),
+            None => Backdrop::Scene(&mut world.scene, &mut self.view),
+        }
+    }
+
+    pub(super) fn render(
+        &mut self,
+        renderer: &mut Renderer,
+        world: &mut WorldScene,
+        target: Target,
+    ) -> Result<FrameStats> {
+        match &mut self.flat {
+            Some(flat) => renderer.render_canvas(&mut world.canvas, flat, target),
+            None => renderer.render(&mut world.scene, &mut self.view, target),
+        }
     }
 
     /// Tells the view that it is drawn `now`, when its world has come to `time`.

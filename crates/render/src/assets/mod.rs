@@ -10,6 +10,7 @@ use windback_content::{ColorSpace, Image, Material, Mesh};
 use windback_ids::Ref;
 use windback_rhi::{BindGroup, Format, TextureDesc};
 
+use crate::flat::FlatUploads;
 use crate::gpu::Gpu;
 use crate::{Error, MaterialShader, Renderer, Result};
 use material::GpuMaterial;
@@ -43,6 +44,7 @@ pub(crate) struct Assets {
     /// Stands in for a material that has been removed, or whose shader is broken.
     pub(crate) missing_material: GpuMaterial,
     pub(crate) panoramas: SlotMap<PanoramaId, Panorama>,
+    pub(crate) flat: FlatUploads,
 }
 
 impl Assets {
@@ -65,6 +67,7 @@ impl Assets {
             programs: Programs::default(),
             missing_material: GpuMaterial::new(gpu, &missing, &mut |_| None)?,
             panoramas: SlotMap::default(),
+            flat: FlatUploads::default(),
         })
     }
 

@@ -14,11 +14,11 @@ const WIDEST: f32 = 256.0;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Line {
-    from: [f32; 3],
-    to: [f32; 3],
+    pub(crate) from: [f32; 3],
+    pub(crate) to: [f32; 3],
     /// Linear, with straight alpha.
-    color: [u16; 4],
-    width: f32,
+    pub(crate) color: [u16; 4],
+    pub(crate) width: f32,
 }
 
 /// Coloured lines in world space, which light and exposure leave as they are.

@@ -210,7 +210,7 @@ impl<'a> StageContext<'a> {
         }
     }
 
-    fn end_pass(&mut self) {
+    pub(super) fn end_pass(&mut self) {
         if self.pass.take().is_some() {
             self.shared.commands.end_pass();
         }

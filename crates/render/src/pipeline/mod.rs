@@ -2,6 +2,7 @@ mod context;
 mod draw;
 mod draw_lines;
 mod draw_set;
+mod draw_signs;
 mod mesh_pipeline;
 pub(crate) mod plan;
 mod redraw;
@@ -12,7 +13,7 @@ use std::any::Any;
 
 use crate::stages::{
     BackdropStage, BloomStage, ExposureStage, ForwardStage, FxaaStage, GeometryStage,
-    LightingStage, LinesStage, OcclusionStage, OutlineStage, ShadowStage, SkyboxStage,
+    LightingStage, LinesStage, OcclusionStage, OutlineStage, ShadowStage, SignsStage, SkyboxStage,
     TonemapStage, TransparentStage,
 };
 use crate::{Error, Result, Surfaces};
@@ -37,8 +38,8 @@ impl Pipeline {
     }
 
     /// The stages "shadow", "geometry", "occlusion", "lighting", "forward", "skybox", "backdrop",
-    /// "transparent", "exposure", "bloom", "tonemap", "outline", "fxaa" and "lines". Those that a
-    /// frame has no use for cost nothing.
+    /// "transparent", "exposure", "bloom", "tonemap", "outline", "fxaa", "signs" and "lines". Those
+    /// that a frame has no use for cost nothing.
     pub fn deferred() -> Self {
         Self {
             stages: vec![
@@ -55,6 +56,7 @@ impl Pipeline {
                 Box::new(TonemapStage::default()),
                 Box::new(OutlineStage::default()),
                 Box::new(FxaaStage::default()),
+                Box::new(SignsStage),
                 Box::new(LinesStage::default()),
             ],
         }

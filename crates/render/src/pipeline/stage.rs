@@ -44,6 +44,8 @@ pub struct FrameInfo {
     pub bumps: bool,
     /// Whether the scene has any lines.
     pub lines: bool,
+    /// Whether it has any signs.
+    pub signs: bool,
     pub(crate) light_flags: Vec<&'static str>,
     /// Of the scene's materials.
     pub(crate) kinds: Vec<Kind>,

@@ -6,7 +6,7 @@ use slotmap::SlotMap;
 use windback_math::{Affine3A, Vec3};
 
 use crate::gpu::Identity;
-use crate::{Error, Fog, Light, Lines, MaterialId, MeshId, PanoramaId, Sky};
+use crate::{Error, Fog, Light, Lines, MaterialId, MeshId, PanoramaId, Sign, Sky};
 use objects::Objects;
 pub use sets::RenderSets;
 
@@ -67,6 +67,8 @@ impl PlacedLight {
 pub struct RenderScene {
     /// Drawn over the picture in every frame, until they are cleared.
     pub lines: Lines,
+    /// Likewise, under the lines.
+    pub signs: Vec<Sign>,
     pub(crate) objects: Objects,
     pub(crate) lights: SlotMap<LightId, PlacedLight>,
     /// Rises with every change to a light.
@@ -92,6 +94,7 @@ impl RenderScene {
         let sky = Sky::default();
         Self {
             lines: Lines::new(),
+            signs: Vec::new(),
             objects: Objects::default(),
             lights: SlotMap::default(),
             lights_revision: 0,
@@ -113,6 +116,11 @@ impl RenderScene {
     /// An object as it was last set.
     pub fn object(&self, id: ObjectId) -> Option<Object> {
         self.objects.get(id)
+    }
+
+    /// Whether it has any object.
+    pub fn has_objects(&self) -> bool {
+        self.objects.materials().next().is_some()
     }
 
     /// Changes anything about an object.

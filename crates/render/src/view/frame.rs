@@ -143,6 +143,7 @@ impl View {
             emissive,
             bumps,
             lines: !scene.lines.is_empty(),
+            signs: !scene.signs.is_empty(),
             light_flags: light_flags.iter().filter(|flag| flag.1).map(|flag| flag.0).collect(),
             kinds,
             sets: self.sets.iter().fold(RenderSets::NONE, |sets, name| sets | scene.find_set(name)),

@@ -9,6 +9,7 @@ use windback_rhi::{
 
 use super::draw_list::{DrawList, Subject};
 use crate::assets::Assets;
+use crate::flat::Batches;
 use crate::gpu::Gpu;
 use crate::{Owned, RenderScene, Result, Viewpoint};
 
@@ -65,6 +66,7 @@ type Drawn = ((Texture, Rect), (Viewpoint, u64));
 pub(crate) struct Scratch {
     /// For each layer of the scene's lines.
     pub(crate) lines: [MirroredBuffer; 2],
+    pub(crate) signs: Batches,
     uniforms: Vec<MirroredBuffer>,
     uniforms_used: usize,
     /// The uniforms of this frame's viewpoints, and the buffers that hold a page of them each.

@@ -52,6 +52,16 @@ impl Viewpoint {
         self.forward
     }
 
+    /// The unit direction that is to the right in the picture.
+    pub fn right(&self) -> Vec3 {
+        self.right
+    }
+
+    /// The unit direction that is up in the picture.
+    pub fn up(&self) -> Vec3 {
+        self.up
+    }
+
     /// The ray through a point of the picture, from (0, 0) at top left to (1, 1) at bottom right.
     pub fn ray(&self, point: Vec2) -> Ray {
         let across = (point * 2.0 - 1.0) * self.half_size;

@@ -1,6 +1,7 @@
 //! The renderer from outside: its work on the recording device, and its pictures on real drivers.
 
 mod bad_input;
+mod canvas;
 mod cost;
 mod custom;
 mod custom_errors;

@@ -2,13 +2,11 @@
 
 use std::fmt::Display;
 
-use windback_render::Camera;
-
-use super::cast::Cast;
+use super::cast::{Cast, active_cameras};
 use super::{Pane, Viewports};
-use crate::ecs::{Entity, Without};
+use crate::ecs::Entity;
 use crate::reflect::unknown_name;
-use crate::scene::{Inactive, Node, Tree};
+use crate::scene::{Node, Tree};
 
 /// A corner that is further out than this many times its parent's size was meant in pixels.
 const LARGEST_SHARE: f32 = 8.0;
@@ -24,7 +22,7 @@ impl Cast<'_> {
         let Some(world) = self.home(named) else {
             return "the node that its `camera` names is gone".into();
         };
-        let cameras = world.read::<(Entity, &Camera)>().iter().map(|(node, _)| node);
+        let cameras = active_cameras(world).into_iter();
         let below = cameras.filter(|&it| world.ancestors(it).any(|above| above == named)).min();
         let id = below.and_then(|it| world.get(it)).and_then(Node::id);
         let hint = id.map(|id| format!("; did you mean {id:?}?")).unwrap_or_default();
@@ -32,7 +30,7 @@ impl Cast<'_> {
     }
 
     fn has_active_camera(&self) -> bool {
-        self.worlds().any(|it| !it.read_filtered::<&Camera, Without<Inactive>>().is_empty())
+        self.worlds().any(|it| !active_cameras(it).is_empty())
     }
 }
 
@@ -69,13 +67,14 @@ impl Viewports<'_> {
                 continue;
             };
             let home = self.casts.iter().find(|it| it.simulation.singleton().copied() == key);
-            let unknown_sets = pane.world.into_iter().flat_map(|(world, _)| {
-                let known = sets_of(world);
-                viewport.sets.iter().filter(|set| !known.contains(set)).map(|set| {
-                    let known = known.iter().map(String::as_str);
-                    unknown_name(set, "a set that any Renderer has been in", known)
-                })
-            });
+            let unknown_sets =
+                pane.world.filter(|_| !pane.is_2d()).into_iter().flat_map(|(world, _)| {
+                    let known = sets_of(world);
+                    viewport.sets.iter().filter(|set| !known.contains(set)).map(|set| {
+                        let known = known.iter().map(String::as_str);
+                        unknown_name(set, "a set that any Renderer has been in", known)
+                    })
+                });
             let causes = doubt_area(pane).map(String::from).into_iter().chain(unknown_sets);
             doubts.extend(causes.filter_map(|cause| Some(home?.about(node, cause))));
         }

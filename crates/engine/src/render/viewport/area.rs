@@ -1,8 +1,8 @@
 //! From shares of a parent to pixels.
 
-use windback_render::{Camera, PixelRect, Projection};
+use windback_render::{Camera2d, Framing, PixelRect, Projection};
 
-use super::within;
+use super::{Lens, within};
 use crate::math::{Color, IVec2, Vec2, scalar};
 use crate::reflect::Reflect;
 
@@ -109,14 +109,20 @@ impl Resize {
     }
 
     /// Widens a camera for a picture whose width over its height is `actual`.
-    pub(super) fn adapt(self, camera: &mut Camera, actual: f32) {
+    pub(super) fn adapt(self, lens: &mut Lens, actual: f32) {
         let Self::Expand { aspect } = self else { return };
         let growth = sensible(aspect) / actual;
-        match &mut camera.projection {
-            Projection::Perspective { fov } if growth > 1.0 => {
-                *fov = 2.0 * scalar::atan2(scalar::tan(*fov / 2.0) * growth, 1.0);
+        match lens {
+            Lens::Solid(camera) if growth > 1.0 => match &mut camera.projection {
+                Projection::Perspective { fov } => {
+                    *fov = 2.0 * scalar::atan2(scalar::tan(*fov / 2.0) * growth, 1.0);
+                }
+                Projection::Orthographic { height } => *height *= growth,
+                _ => {}
+            },
+            Lens::Flat(Camera2d { framing: Framing::Height { units }, .. }) if growth > 1.0 => {
+                *units *= growth;
             }
-            Projection::Orthographic { height } if growth > 1.0 => *height *= growth,
             _ => {}
         }
     }

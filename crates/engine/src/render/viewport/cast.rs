@@ -1,15 +1,16 @@
 //! The viewports and cameras of one world, and which belongs to which.
 
-use windback_render::Camera;
+use windback_render::{Camera, Camera2d};
 
 use super::Viewport;
+use super::lens::LensOf;
 use crate::ecs::{Component, Entity, Without, World};
 use crate::math::Affine3A;
 use crate::resources::Resources;
 use crate::scene::{Anchor, Inactive, Simulation, Transforms, Tree, WorldTransform};
 
 /// A camera, and its pose in this frame.
-pub(super) type Shot<'a> = (&'a Camera, Affine3A);
+pub(super) type Shot<'a> = (LensOf<'a>, Affine3A);
 
 pub(super) struct Cast<'a> {
     pub(super) name: &'a str,
@@ -41,8 +42,8 @@ impl<'a> Cast<'a> {
         let mut cast =
             Self { name, simulation, presentation, viewports: Vec::new(), free_camera: None };
         // Each with the viewport that holds it, unless that has named another.
-        let cameras: Vec<_> = (cast.worlds().flat_map(active::<Camera>))
-            .map(|(node, _)| {
+        let cameras: Vec<_> = (cast.worlds().flat_map(active_cameras))
+            .map(|node| {
                 let holder = cast.nearest_viewport(Some(node));
                 (node, holder.filter(|(_, it)| it.camera.is_none()).map(|(holder, _)| holder))
             })
@@ -50,7 +51,7 @@ impl<'a> Cast<'a> {
 
         let members = cast.worlds().rev().flat_map(active::<Viewport>).map(|(node, viewport)| {
             let mut held = cameras.iter().filter(|it| it.1 == Some(node)).map(|it| it.0);
-            let own = cast.get::<Camera>(node).map(|_| node);
+            let own = cast.shot(node).map(|_| node);
             let camera = viewport.camera.or(own).or_else(|| held.next());
             let parent = cast.nearest_viewport(cast.above(node)).map(|(parent, _)| parent);
             Member { node, viewport, parent, shot: camera.and_then(|it| cast.shot(it)) }
@@ -97,7 +98,7 @@ impl<'a> Cast<'a> {
     }
 
     fn shot(&self, camera: Entity) -> Option<Shot<'a>> {
-        Some((self.get(camera)?, self.pose(camera)))
+        Some((LensOf::find(self.home(camera)?, camera)?, self.pose(camera)))
     }
 
     fn above(&self, node: Entity) -> Option<Entity> {
@@ -109,6 +110,14 @@ impl<'a> Cast<'a> {
         let mut line = std::iter::successors(from, |&node| self.above(node));
         line.find_map(|node| Some((node, self.get(node)?)))
     }
+}
+
+/// Of both kinds, by entity.
+pub(super) fn active_cameras(world: &World) -> Vec<Entity> {
+    let solid = active::<Camera>(world).into_iter().map(|(node, _)| node);
+    let mut all: Vec<_> = solid.chain(active::<Camera2d>(world).iter().map(|it| it.0)).collect();
+    all.sort_unstable();
+    all
 }
 
 /// By entity, which in a scene is the file's order.

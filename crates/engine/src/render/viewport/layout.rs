@@ -56,12 +56,12 @@ impl<'a> Sheet<'a> {
     fn ground(&self) -> Pane<'a> {
         let (size, rect) = (self.size, PixelRect::of_size(self.size));
         let (key, viewport, world, shot) = Default::default();
-        Pane { key, viewport, world, shot, size, area: rect, rect, clip: rect, opacity: 1.0 }
+        let (area, clip, scale_factor) = (rect, rect, self.scale_factor);
+        Pane { key, viewport, world, shot, size, scale_factor, area, rect, clip, opacity: 1.0 }
     }
 
     pub(super) fn at(&self, point: Vec2) -> Option<Aim<'_>> {
-        let aim = self.panes.iter().rfind(|pane| pane.stops(point))?.aim(point)?;
-        (aim.share.min_element() >= 0.0 && aim.share.max_element() < 1.0).then_some(aim)
+        self.panes.iter().rfind(|pane| pane.stops(point))?.aim(point).filter(Aim::is_on_picture)
     }
 }
 
@@ -80,7 +80,7 @@ impl<'a> Viewports<'a> {
         let sheets = vec![Sheet { picture: None, size, panes: Vec::new(), scale_factor }];
         let mut all = Self { presentation, casts: casts.collect(), sheets, problems: Vec::new() };
         let Some(shown) = all.casts.first() else { return all };
-        let shot = shown.free_camera.map(|(camera, pose)| (camera.clone(), pose));
+        let shot = shown.free_camera.map(|(camera, pose)| (camera.cloned(), pose));
         let own = Pane { world: Some((0, shown.name)), shot, ..all.sheets[0].ground() };
         all.sheets[0].panes.push(own.clone());
         all.place_within(0, &own, 0, None, &[0]);
@@ -118,6 +118,19 @@ impl<'a> Viewports<'a> {
     /// Where [the pointer](Screen::pointer) leads.
     pub fn pointer(&self) -> Option<Aim<'_>> {
         self.at(self.presentation.singleton::<Screen>()?.pointer?)
+    }
+
+    /// The point of a 2D world that is under [the pointer](Screen::pointer), if a 2D camera's
+    /// picture is there. [`pointer`](Self::pointer) also tells which world.
+    pub fn pointer_2d(&self) -> Option<Vec2> {
+        self.pointer()?.position_2d
+    }
+
+    /// Whether that world's canvas may be drawn: by a 2D camera, or for want of any camera.
+    pub(in crate::render) fn shows_canvas(&self, world: usize) -> bool {
+        let mut all = self.sheets.iter().flat_map(|sheet| &sheet.panes);
+        all.any(|pane| pane.is_2d() && pane.world.is_some_and(|(shown, _)| shown == world))
+            || (world == 0 && matches!(self.panes(), [own] if own.shot.is_none()))
     }
 
     /// Whether any pane shows the world that has this place among the open ones.
@@ -182,10 +195,11 @@ impl<'a> Viewports<'a> {
         let has_camera = shot.is_some() || viewport.camera.is_some();
         let area = viewport.area.pixels(outer.rect, self.sheets[sheet].scale_factor);
         let rect = viewport.resize.fit(area);
-        let size = at_most(rect.size().as_vec2() * within(viewport.scale, 0.01, 4.0, 1.0));
+        let scale = within(viewport.scale, 0.01, 4.0, 1.0);
+        let size = at_most(rect.size().as_vec2() * scale);
         let shot = world.and_then(|it| if has_camera { shot } else { self.casts[it].free_camera });
         let shot = shot.map(|(camera, pose)| {
-            let mut camera = camera.clone();
+            let mut camera = camera.cloned();
             viewport.resize.adapt(&mut camera, size.x as f32 / size.y as f32);
             (camera, pose)
         });
@@ -196,6 +210,7 @@ impl<'a> Viewports<'a> {
             world: world.map(|world| (world, self.casts[world].name)),
             shot,
             size,
+            scale_factor: self.sheets[sheet].scale_factor * scale,
             area,
             rect,
             clip: outer.rect.intersection(outer.clip),

@@ -4,6 +4,7 @@ mod advice;
 mod area;
 mod cast;
 mod layout;
+mod lens;
 mod pane;
 mod screen;
 mod sets;
@@ -12,6 +13,7 @@ mod surfaces;
 pub use area::{Area, Resize};
 pub(super) use layout::Sheet;
 pub use layout::Viewports;
+pub(super) use lens::Lens;
 pub(super) use pane::PaneKey;
 pub use pane::{Aim, Pane};
 pub use screen::Screen;
@@ -31,8 +33,8 @@ pub(super) const MAIN_SET: &str = "main";
 #[derive(Reflect, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Viewport {
-    /// The node whose `Camera` it looks through. With none, that is its own node or the first below
-    /// it, or else the first in the world that it shows which no viewport has taken.
+    /// The node whose `Camera` or `Camera2d` it looks through. With none, that is its own node or the
+    /// first below it, or else the first in the world that it shows which no viewport has taken.
     pub camera: Option<Entity>,
     /// The name of an open world to show, in place of the one that it would.
     pub world: Option<String>,
@@ -45,7 +47,7 @@ pub struct Viewport {
     /// How much of what lies under it is hidden. It multiplies that of the viewports within it.
     #[reflect(min = 0.0, max = 1.0)]
     pub opacity: f32,
-    /// Whether what lies under it shows in place of the sky.
+    /// Whether what lies under it shows in place of the sky, or of a 2D camera's background.
     pub see_through: bool,
     /// How its picture meets an area of another shape.
     pub resize: Resize,
@@ -58,7 +60,7 @@ pub struct Viewport {
     pub update: Update,
     /// A name that was given to [`RenderPlugin::named_pipeline`](super::RenderPlugin::named_pipeline).
     pub pipeline: Option<String>,
-    /// The render sets that it draws.
+    /// The render sets that it draws. A 2D camera goes by its layers instead.
     pub sets: Vec<String>,
     /// Whether the pointer stops at it, or goes on to what lies under it.
     pub pickable: bool,

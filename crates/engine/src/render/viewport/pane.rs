@@ -1,8 +1,8 @@
 //! One viewport as it lies in this frame, and the rays through it.
 
-use windback_render::{Camera, Layer, PixelRect, Viewpoint};
+use windback_render::{Camera2d, Layer, PixelRect, Place, Viewpoint, Viewpoint2d};
 
-use super::Viewport;
+use super::{Lens, MAIN_SET, Viewport};
 use crate::ecs::Entity;
 use crate::math::{Affine3A, Color, Ray, UVec2, Vec2, Vec3};
 use crate::rhi::Texture;
@@ -21,9 +21,11 @@ pub struct Pane<'a> {
     pub(in crate::render) viewport: Option<&'a Viewport>,
     /// Its place among the open worlds, and its name, unless that is not open.
     pub(in crate::render) world: Option<(usize, &'a str)>,
-    pub(in crate::render) shot: Option<(Camera, Affine3A)>,
+    pub(in crate::render) shot: Option<(Lens, Affine3A)>,
     /// Of the picture that is drawn, before it is fitted to `rect`.
     pub(in crate::render) size: UVec2,
+    /// That picture's pixels for each logical one.
+    pub(in crate::render) scale_factor: f32,
     /// With the bars.
     pub(super) area: PixelRect,
     pub(super) rect: PixelRect,
@@ -42,6 +44,19 @@ pub struct Aim<'a> {
     pub share: Vec2,
     /// From the camera through the point, in the pane's [world](Pane::world).
     pub ray: Ray,
+    /// In a [2D](Pane::is_2d) pane, the point of the world that shows there. The ray runs along -Z
+    /// through it.
+    pub position_2d: Option<Vec2>,
+}
+
+impl Aim<'_> {
+    /// As opposed to outside the pane, or on its camera's bars.
+    pub(super) fn is_on_picture(&self) -> bool {
+        let whole = PixelRect::of_size(self.pane.size);
+        let shown = self.pane.viewpoint_2d().map_or(whole, |it| it.rect());
+        let [min, max] = [shown.min, shown.max].map(|it| it.as_vec2() / whole.max.as_vec2());
+        self.share.cmpge(min).all() && self.share.cmplt(max).all()
+    }
 }
 
 impl<'a> Pane<'a> {
@@ -60,26 +75,55 @@ impl<'a> Pane<'a> {
         self.rect
     }
 
-    /// What its camera sees, if it has one.
+    /// Whether it looks through a [`Camera2d`].
+    pub fn is_2d(&self) -> bool {
+        self.camera_2d().is_some()
+    }
+
+    /// Its camera, if that is a 2D one.
+    pub fn camera_2d(&self) -> Option<&Camera2d> {
+        if let Some((Lens::Flat(camera), _)) = &self.shot { Some(camera) } else { None }
+    }
+
+    /// What its camera sees, if it has one. For a 2D camera that is an orthographic view along -Z.
     pub fn viewpoint(&self) -> Option<Viewpoint> {
-        let (camera, pose) = self.shot.as_ref().filter(|_| !self.rect.is_empty())?;
-        Some(Viewpoint::new(camera, *pose, self.size.x as f32 / self.size.y as f32))
+        match self.shot.as_ref().filter(|_| !self.rect.is_empty())? {
+            (Lens::Solid(camera), pose) => {
+                Some(Viewpoint::new(camera, *pose, self.size.x as f32 / self.size.y as f32))
+            }
+            (Lens::Flat(_), _) => self.viewpoint_2d().map(Viewpoint::from),
+        }
+    }
+
+    /// What its 2D camera sees. The pixels of that are those of the pane's own picture;
+    /// [`aim`](Self::aim) and [`project`](Self::project) have the window's.
+    pub fn viewpoint_2d(&self) -> Option<Viewpoint2d> {
+        let (_, pose) = self.shot.as_ref().filter(|_| !self.rect.is_empty())?;
+        let pose = Place::from(*pose).transform;
+        Some(Viewpoint2d::new(self.camera_2d()?, pose, self.size, self.scale_factor))
+    }
+
+    /// The render sets that it draws.
+    pub(crate) fn sets(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let named = self.viewport.into_iter().flat_map(|it| &it.sets).map(String::as_str);
+        named.chain(self.viewport.is_none().then_some(MAIN_SET))
     }
 
     /// The ray through a point, which may lie outside it, as one that is dragged does.
     pub fn aim(&self, point: Vec2) -> Option<Aim<'_>> {
         let share = (point - self.rect.min.as_vec2()) / self.rect.size().as_vec2();
-        Some(Aim { pane: self, share, ray: self.viewpoint()?.ray(share) })
+        let position_2d = self.viewpoint_2d().map(|it| it.to_world(share * self.size.as_vec2()));
+        Some(Aim { pane: self, share, ray: self.viewpoint()?.ray(share), position_2d })
     }
 
     /// The point at which a position in its world is drawn, which may lie outside it. One that is
-    /// not ahead of the camera has none.
+    /// not ahead of a 3D camera has none.
     pub fn project(&self, position: Vec3) -> Option<Vec2> {
         let viewpoint = self.viewpoint()?;
         let relative = position - viewpoint.eye();
         let clip = viewpoint.clip_from_relative() * relative.extend(1.0);
         let share = Vec2::new(clip.x, clip.y) / clip.w * Vec2::new(0.5, -0.5) + 0.5;
-        (relative.dot(viewpoint.forward()) > 0.0)
+        (relative.dot(viewpoint.forward()) > 0.0 || self.is_2d())
             .then(|| self.rect.min.as_vec2() + share * self.rect.size().as_vec2())
     }
 

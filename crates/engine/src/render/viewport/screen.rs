@@ -29,6 +29,9 @@ impl Screen {
         let mut is_press = false;
         match *event {
             RawEvent::Resized { size } => self.size = size.as_uvec2(),
+            RawEvent::Rescaled { factor } if factor > 0.0 && factor.is_finite() => {
+                self.scale_factor = factor;
+            }
             RawEvent::CursorMoved { position } => self.latest = Some(position),
             RawEvent::CursorLeft => self.latest = None,
             RawEvent::MouseButton { pressed, .. } => is_press = pressed,

@@ -1,0 +1,215 @@
+//! From a shape to triangles that do not overlap, with a rim for a soft edge.
+
+use std::collections::BTreeMap;
+
+use lyon_tessellation::math::point;
+use lyon_tessellation::path::Path;
+use lyon_tessellation::{
+    self as lyon, BuffersBuilder, FillOptions, FillRule, FillTessellator, FillVertex,
+    StrokeOptions, StrokeTessellator, StrokeVertex, VertexBuffers,
+};
+use windback_math::{Shape2d, Vec2};
+
+use crate::{LineCap, LineJoin};
+
+/// How far straight edges may stray from a curve, in units of about a pixel.
+const TOLERANCE: f32 = 0.08;
+/// How far the rim may reach at a sharp corner, in its own widths.
+const LONGEST_MITER: f32 = 3.0;
+
+type Mesh = VertexBuffers<Vec2, u32>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Nib {
+    pub(super) width: f32,
+    /// Whether the width is in the stretched space, and so the same in every direction.
+    pub(super) is_even: bool,
+    pub(super) join: LineJoin,
+    pub(super) cap: LineCap,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Feathered {
+    pub(super) corners: Vec<Corner>,
+    pub(super) indices: Vec<u32>,
+    /// Twice the area over the perimeter: for a strip, its width.
+    pub(super) thickness: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Corner {
+    pub(super) position: Vec2,
+    /// Moving by this moves the edges that meet here one unit outward.
+    pub(super) outward: Vec2,
+    pub(super) is_outer: bool,
+}
+
+/// The fill of a shape, or its stroke, enlarged by `stretch`. It is empty if that cannot be done.
+pub(super) fn feathered(shape: &Shape2d, stretch: Vec2, nib: Option<Nib>) -> Feathered {
+    if !stretch.is_finite() || !stretch.recip().is_finite() {
+        return Feathered::default();
+    }
+    let contours = shape.contours(TOLERANCE / stretch.max_element());
+    let stretched = |by: Vec2| {
+        path(contours.iter().map(|it| (it.points.iter().map(move |&at| at * by), it.closed)))
+    };
+    let mesh = match nib {
+        None => fill(&stretched(stretch), FillRule::EvenOdd),
+        Some(nib) => {
+            let evenly = stretch.max_element();
+            let (before, width) = match nib.is_even {
+                true => (stretch, nib.width),
+                false => (Vec2::splat(evenly), nib.width * evenly),
+            };
+            // A stroke's triangles overlap where it crosses itself or turns tightly. Filling their
+            // outline covers each point once, so that a translucent one is even.
+            stroke(&stretched(before), Nib { width, ..nib }).and_then(|mesh| {
+                let place = |at: u32| mesh.vertices[at as usize] * stretch / before;
+                let loops = loops(boundary(&mesh)).into_iter();
+                fill(&path(loops.map(|it| (it.into_iter().map(place), true))), FillRule::NonZero)
+            })
+        }
+    };
+    mesh.map(|mesh| feather(&parted(&mesh))).unwrap_or_default()
+}
+
+/// From points, and whether they close.
+fn path(contours: impl Iterator<Item = (impl Iterator<Item = Vec2>, bool)>) -> Path {
+    let mut builder = Path::builder();
+    for (points, closed) in contours {
+        let mut points = points.filter(|at| at.is_finite()).map(|at| point(at.x, at.y));
+        let Some(first) = points.next() else { continue };
+        builder.begin(first);
+        points.for_each(|next| _ = builder.line_to(next));
+        builder.end(closed);
+    }
+    builder.build()
+}
+
+fn fill(path: &Path, rule: FillRule) -> Option<Mesh> {
+    let mut mesh = Mesh::new();
+    let corner = |it: FillVertex<'_>| Vec2::from(it.position().to_array());
+    let options = FillOptions::tolerance(TOLERANCE / 8.0).with_fill_rule(rule);
+    FillTessellator::new()
+        .tessellate_path(path, &options, &mut BuffersBuilder::new(&mut mesh, corner))
+        .inspect_err(|error| tracing::warn!("a shape's fill is not drawn: {error}"))
+        .ok()?;
+    Some(mesh)
+}
+
+fn stroke(path: &Path, nib: Nib) -> Option<Mesh> {
+    let join = match nib.join {
+        LineJoin::Miter => lyon::LineJoin::Miter,
+        LineJoin::Round => lyon::LineJoin::Round,
+        LineJoin::Bevel => lyon::LineJoin::Bevel,
+    };
+    let cap = match nib.cap {
+        LineCap::Butt => lyon::LineCap::Butt,
+        LineCap::Round => lyon::LineCap::Round,
+        LineCap::Square => lyon::LineCap::Square,
+    };
+    let mut mesh = Mesh::new();
+    let corner = |it: StrokeVertex<'_, '_>| Vec2::from(it.position().to_array());
+    let options = StrokeOptions::tolerance(TOLERANCE).with_line_width(nib.width);
+    let options = options.with_line_join(join).with_line_cap(cap);
+    StrokeTessellator::new()
+        .tessellate_path(path, &options, &mut BuffersBuilder::new(&mut mesh, corner))
+        .inspect_err(|error| tracing::warn!("a shape's stroke is not drawn: {error}"))
+        .ok()?;
+    Some(mesh)
+}
+
+/// Positive if it goes anticlockwise.
+fn area(mesh: &Mesh, triangle: &[u32; 3]) -> f32 {
+    let [a, b, c] = triangle.map(|at| mesh.vertices[at as usize]);
+    (b - a).perp_dot(c - a) / 2.0
+}
+
+/// The edges that are left when all triangles go anticlockwise, and opposite edges cancel.
+fn boundary(mesh: &Mesh) -> Vec<[u32; 2]> {
+    let triangles = mesh.indices.as_chunks::<3>().0;
+    let usual = triangles.iter().map(|it| area(mesh, it)).sum::<f32>();
+    let mut edges = Vec::with_capacity(mesh.indices.len());
+    for triangle @ &[a, b, c] in triangles {
+        // Rounding decides which way a sliver goes, so it is taken to go as the rest do.
+        let own = area(mesh, triangle);
+        let sign = if own.abs() < 1e-3 { usual } else { own }.signum() as i32;
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            edges.push(if from < to { ([from, to], sign) } else { ([to, from], -sign) });
+        }
+    }
+    edges.sort_unstable();
+    let net = edges.chunk_by(|a, b| a.0 == b.0).flat_map(|same| {
+        let ([from, to], count) = (same[0].0, same.iter().map(|it| it.1).sum::<i32>());
+        let edge = if count > 0 { [from, to] } else { [to, from] };
+        std::iter::repeat_n(edge, count.unsigned_abs() as usize)
+    });
+    net.collect()
+}
+
+/// Joins edges end to end. As many must leave each corner as reach it.
+fn loops(edges: Vec<[u32; 2]>) -> Vec<Vec<u32>> {
+    let mut leaving: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+    edges.iter().for_each(|&[from, to]| leaving.entry(from).or_default().push(to));
+    let walks = edges.iter().map(|&[mut at, _]| {
+        let step = || leaving.get_mut(&at)?.pop().inspect(|&next| at = next);
+        std::iter::from_fn(step).collect::<Vec<_>>()
+    });
+    walks.filter(|walk| walk.len() > 2).collect()
+}
+
+/// Gives each fan of triangles round a corner its own copy of that. Where a shape touches itself,
+/// each side can then move inward by itself.
+fn parted(mesh: &Mesh) -> Mesh {
+    fn root(above: &mut [usize], mut at: usize) -> usize {
+        while above[at] != at {
+            above[at] = above[above[at]];
+            at = above[at];
+        }
+        at
+    }
+    // Each use of a corner, under each of the two edges that leave it in its triangle.
+    let uses = (0..mesh.indices.len()).flat_map(|at| {
+        [1, 2].map(|step| ([at, at - at % 3 + (at + step) % 3].map(|it| mesh.indices[it]), at))
+    });
+    let mut uses: Vec<_> = uses.collect();
+    uses.sort_unstable();
+    let mut above: Vec<_> = (0..mesh.indices.len()).collect();
+    for pair in uses.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        let [a, b] = [pair[0].1, pair[1].1].map(|at| root(&mut above, at));
+        above[a] = b;
+    }
+    let (mut parted, mut copies) = (Mesh::new(), vec![None; above.len()]);
+    for (at, &corner) in mesh.indices.iter().enumerate() {
+        parted.indices.push(*copies[root(&mut above, at)].get_or_insert_with(|| {
+            parted.vertices.push(mesh.vertices[corner as usize]);
+            parted.vertices.len() as u32 - 1
+        }));
+    }
+    parted
+}
+
+fn feather(mesh: &Mesh) -> Feathered {
+    let edges = boundary(mesh);
+    let along = |[from, to]: [u32; 2]| mesh.vertices[to as usize] - mesh.vertices[from as usize];
+    let area: f32 = mesh.indices.as_chunks().0.iter().map(|it| area(mesh, it).abs()).sum();
+    let perimeter: f32 = edges.iter().map(|&edge| along(edge).length()).sum();
+
+    let mut normals = vec![Vec2::ZERO; mesh.vertices.len()];
+    for (edge, end) in edges.iter().flat_map(|&edge| edge.map(|end| (edge, end as usize))) {
+        normals[end] -= along(edge).normalize_or_zero().perp();
+    }
+    let corners = [false, true].into_iter().flat_map(|is_outer| {
+        mesh.vertices.iter().zip(&normals).map(move |(&position, &sum)| {
+            let miter = 2.0 * sum / sum.length_squared().max(1e-6);
+            Corner { position, outward: miter.clamp_length_max(LONGEST_MITER), is_outer }
+        })
+    });
+    let outer = mesh.vertices.len() as u32;
+    let rim = edges.iter().flat_map(|&[a, b]| [a, outer + a, outer + b, a, outer + b, b]);
+    Feathered {
+        corners: corners.collect(),
+        indices: mesh.indices.iter().copied().chain(rim).collect(),
+        thickness: 2.0 * area / perimeter.max(f32::MIN_POSITIVE),
+    }
+}
