@@ -6,8 +6,8 @@ use super::scroll::LINE;
 use crate::text::{Edit, Typesetter};
 use crate::{ElementId, Gesture, Rect, Ui, Widget};
 
-/// What it costs, in logical pixels, that an element is not straight ahead.
-const ASIDE: f32 = 40.0;
+/// What it costs, in logical pixels, that an element is not straight ahead: along X, and along Y.
+const ASIDE: [f32; 2] = [10_000.0, 40.0];
 
 /// How far `to` is from `from` in the direction `way`, if it lies that way at all.
 fn distance(from: Rect, to: Rect, way: Vec2, scale: f32) -> Option<f32> {
@@ -16,7 +16,7 @@ fn distance(from: Rect, to: Rect, way: Vec2, scale: f32) -> Option<f32> {
     let gaps = (to.min - from.max).max(from.min - to.max);
     let is_ahead = (to.center() - from.center())[along] * sign > 0.0
         && gaps[along] > -from.size().min(to.size())[along] / 2.0;
-    let aside = if gaps[across] < 0.0 { 0.0 } else { ASIDE * scale + 2.0 * gaps[across] };
+    let aside = if gaps[across] < 0.0 { 0.0 } else { ASIDE[along] * scale + 2.0 * gaps[across] };
     // Sideways, the focus keeps roughly to its row.
     let is_in_view = along == 1 || gaps[across] <= gaps[along];
     let drift = (to.center() - from.center())[across].abs();

@@ -169,7 +169,16 @@ impl LayoutPartialTree for Solver<'_> {
             solver.work += 1;
             let node = &solver.nodes[inner(id)];
             if node.flow.is_empty() {
-                let measure = |known, space: Size<AvailableSpace>| {
+                let (layout, given) = (&node.element.layout, inputs.known_dimensions);
+                let measure = |_, space: Size<AvailableSpace>| {
+                    // Where a length is fixed, the space is what its padding leaves of it.
+                    let fixed = |space: AvailableSpace, given: Option<f32>, own| {
+                        space.into_option().filter(|_| given.is_some() || own != Length::Auto)
+                    };
+                    let known = Size {
+                        width: fixed(space.width, given.width, layout.width),
+                        height: fixed(space.height, given.height, layout.height),
+                    };
                     let size = measure(node, known, space.width);
                     Size { width: size.x, height: size.y }
                 };

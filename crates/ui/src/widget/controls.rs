@@ -113,9 +113,15 @@ impl Slider {
         value.is_finite().then_some(value)
     }
 
-    /// The value this many presses of a key to the right.
-    pub(crate) fn nudged(&self, presses: f64) -> Option<f32> {
-        self.value_at(f64::from(self.fraction()) + presses * self.stride().unwrap_or(0.05))
+    /// The value after one press of a key: 1 for right, or -1 for left.
+    pub(crate) fn nudged(&self, way: f64) -> Option<f32> {
+        let (stride, place) = (self.stride().unwrap_or(0.05), f64::from(self.fraction()));
+        if self.stride().is_none() {
+            return self.value_at(place + way * stride);
+        }
+        // From between two steps, as at an end that is none, it goes to the next of them.
+        let steps = place / stride + way * 1.001;
+        self.value_at(if way > 0.0 { steps.floor() } else { steps.ceil() } * stride)
     }
 }
 
