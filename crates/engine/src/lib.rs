@@ -30,6 +30,8 @@ pub mod testing;
 #[cfg(feature = "ui")]
 pub mod text;
 mod text_entry;
+#[cfg(feature = "ui")]
+pub mod ui;
 #[cfg(feature = "window")]
 pub mod window;
 

@@ -49,6 +49,12 @@ pub use crate::sprites::{
 };
 #[cfg(feature = "ui")]
 pub use crate::text::{Font, Text, TextAlign, TextOutline, TextShadow, TextStyle, TextWrap};
+#[cfg(feature = "ui")]
+pub use crate::ui::{
+    Button, CANCELLED, CHANGED, Checkbox, EDITED, FOCUSED, Label, Layout, PRESSED, Panel,
+    ProgressBar, SETTLED, SUBMITTED, ScrollArea, Slider, TOGGLED, TextField, Theme, UiGroup,
+    UiImage, UiInput, UiPlugin, UiState,
+};
 #[cfg(feature = "window")]
 pub use crate::window::WindowPlugin;
 pub use crate::{FlyCamera, Standard};

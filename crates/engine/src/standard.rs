@@ -33,6 +33,9 @@ impl Standard for App {
         app.plugin(crate::fade::FadePlugin::default());
         #[cfg(all(feature = "render", feature = "spatial"))]
         app.plugin(crate::picking::PickingPlugin::default());
+        // It is asked for input after the renderer, whose `Screen` must hear all, and before picking.
+        #[cfg(feature = "ui")]
+        app.plugin(crate::ui::UiPlugin::default());
         #[cfg(feature = "window")]
         app.plugin(crate::window::WindowPlugin::default());
         #[cfg(feature = "render")]
@@ -59,6 +62,9 @@ impl Standard for App {
             "collision_started",
             "collision_ended",
         ];
+        let interface = "Button Checkbox Label Layout Panel ProgressBar ScrollArea Slider TextField \
+            Theme UiGroup UiImage cancelled changed edited focused pressed settled submitted toggled";
+        app.types(move |types| interface.split(' ').fold(types, |types, name| types.ignore(name)));
         let pointed = [
             "Pickable",
             "pointer_entered",

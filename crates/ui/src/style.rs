@@ -131,7 +131,12 @@ impl Ui {
         changed
     }
 
-    fn inherit(&mut self, id: ElementId, above: &Inherited, assets: &mut dyn UiAssets) -> Inherited {
+    fn inherit(
+        &mut self,
+        id: ElementId,
+        above: &Inherited,
+        assets: &mut dyn UiAssets,
+    ) -> Inherited {
         let element = &self.nodes[id].element;
         let group = &element.group;
         let sheet = group.theme.as_ref().and_then(|name| {

@@ -88,9 +88,9 @@ impl Node {
     /// Brings a field's editor up to date with its widget.
     pub(crate) fn follow_widget(&mut self) {
         let Widget::TextField(field) = &self.element.widget else {
- self.edit = None;
- return;
-};
+            self.edit = None;
+            return;
+        };
         let edit = self.edit.get_or_insert_with(|| Box::new(TextEdit::new(&field.text)));
         edit.set_max_length(field.max_length.map(|most| most as usize));
         edit.set_masked(field.masked);

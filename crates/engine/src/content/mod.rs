@@ -187,6 +187,8 @@ impl Plugin for ContentPlugin {
         #[cfg(feature = "ui")]
         crate::text::register_fonts(app, &self.source);
         Picture::register(app);
+        #[cfg(feature = "ui")]
+        crate::ui::register_theme_files(app, self.source.clone());
     }
 
     /// No frame is waiting yet, so what code has spawned by now is solid from the first tick.

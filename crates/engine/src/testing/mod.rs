@@ -17,7 +17,11 @@
 
 #[cfg(feature = "render")]
 mod pictures;
+#[cfg(feature = "ui")]
+mod ui;
 
 #[cfg(feature = "render")]
 pub use pictures::{Pictures, StoredPicture};
+#[cfg(feature = "ui")]
+pub use ui::UiUser;
 pub use windback_runtime::testing::*;

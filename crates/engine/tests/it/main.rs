@@ -19,4 +19,6 @@ mod saves;
 mod settings;
 mod spatial;
 mod testing;
+#[cfg(feature = "ui")]
+mod ui;
 mod viewports;

@@ -32,7 +32,9 @@ impl Ui {
     }
 
     pub(super) fn is_composing(&self) -> bool {
-        self.typed_in().and_then(|id| self.nodes[id].edit.as_ref()).is_some_and(|it| it.is_composing())
+        self.typed_in()
+            .and_then(|id| self.nodes[id].edit.as_ref())
+            .is_some_and(|it| it.is_composing())
     }
 
     pub(super) fn start_typing(&mut self) {
@@ -78,7 +80,8 @@ impl Ui {
         let Some(id) = self.typed_in() else { return false };
         let node = &mut self.nodes[id];
         let line = node.field_line(typesetter);
-        let (Some(edit), Widget::TextField(field)) = (&mut node.edit, &mut node.element.widget) else {
+        let (Some(edit), Widget::TextField(field)) = (&mut node.edit, &mut node.element.widget)
+        else {
             return false;
         };
         let edited = edit.apply(change, &line);

@@ -58,7 +58,8 @@ impl Ui {
 
     /// Whether it is shown and enabled, with no modal over it.
     pub(super) fn is_in_reach(&self, id: ElementId) -> bool {
-        self.shown(id).is_some_and(|it| !it.inherited.disabled && it.inherited.input != UiInput::Ignore)
+        self.shown(id)
+            .is_some_and(|it| !it.inherited.disabled && it.inherited.input != UiInput::Ignore)
             && self.focus.modal.is_none_or(|modal| self.is_within(id, modal))
     }
 
@@ -73,7 +74,9 @@ impl Ui {
 
     fn holds_control(&self, id: ElementId) -> bool {
         self.children(id).iter().any(|&child| {
-            let Some(node) = self.shown(child).filter(|it| !it.inherited.disabled) else { return false };
+            let Some(node) = self.shown(child).filter(|it| !it.inherited.disabled) else {
+                return false;
+            };
             node.element.widget.is_control() || self.holds_control(child)
         })
     }
@@ -83,7 +86,9 @@ impl Ui {
     }
 
     fn drawn(&self) -> impl Iterator<Item = ElementId> {
-        self.order.iter().filter_map(|step| if let Step::Element(id) = step { Some(*id) } else { None })
+        self.order
+            .iter()
+            .filter_map(|step| if let Step::Element(id) = step { Some(*id) } else { None })
     }
 
     /// In the order of Tab.
@@ -144,9 +149,7 @@ impl Ui {
     /// Where the focus comes into a menu.
     fn entrance(&self, menu: ElementId, has_opened: bool) -> Option<ElementId> {
         let within = || self.stops().filter(|&id| self.is_within(id, menu));
-        let asks = |&id: &ElementId| {
-            matches!(&self.nodes[id].element.widget, Widget::Button(button) if button.autofocus)
-        };
+        let asks = |&id: &ElementId| matches!(&self.nodes[id].element.widget, Widget::Button(button) if button.autofocus);
         let last = self.nodes[menu].last_focus.filter(|&id| self.is_stop(id));
         let asking = within().find(asks);
         if has_opened { asking.or(last) } else { last.or(asking) }.or_else(|| within().next())

@@ -53,11 +53,17 @@ impl Ui {
                 }
             }
             let widget = &node.element.widget;
-            if is_on && (widget.is_control() || matches!(widget, Widget::Panel(_) | Widget::ScrollArea(_))) {
+            if is_on
+                && (widget.is_control()
+                    || matches!(widget, Widget::Panel(_) | Widget::ScrollArea(_)))
+            {
                 // A panel within a button is part of the button.
                 let mut own_layer = true;
                 let mut around = self.lineage(id).take_while(|(_, it)| {
-                    std::mem::replace(&mut own_layer, it.element.group.input != Some(UiInput::Modal))
+                    std::mem::replace(
+                        &mut own_layer,
+                        it.element.group.input != Some(UiInput::Modal),
+                    )
                 });
                 return Some(match around.find(|(_, it)| it.element.widget.is_control()) {
                     Some((control, it)) if !it.inherited.disabled => Hit::Control(control),

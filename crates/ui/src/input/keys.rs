@@ -125,11 +125,13 @@ impl Ui {
             _ => return false,
         }
         let along = place.abs().max_position();
-        let fresh = (place[along].abs() >= STICK_PUSHED).then(|| Vec2::AXES[along] * place[along].signum());
+        let fresh =
+            (place[along].abs() >= STICK_PUSHED).then(|| Vec2::AXES[along] * place[along].signum());
         let now = pushed.filter(|way| way.dot(*place) > STICK_LOOSE).or(fresh);
         if std::mem::replace(pushed, now) != now {
             self.lift(Source::Stick(pad));
-            now.into_iter().for_each(|way| _ = self.press_once(Source::Stick(pad), Intent::Move(way)));
+            now.into_iter()
+                .for_each(|way| _ = self.press_once(Source::Stick(pad), Intent::Move(way)));
         }
         self.menu().is_some()
     }
@@ -159,7 +161,9 @@ impl Ui {
                 self.keys.held = Some(Held { source, way, due: self.clock + FIRST_REPEAT, slid });
             }
             (Intent::Accept, Some(field), _) => self.submit(field),
-            (Intent::Accept, None, Some(id)) if self.get(id).is_some_and(|it| it.widget.is_field()) => {
+            (Intent::Accept, None, Some(id))
+                if self.get(id).is_some_and(|it| it.widget.is_field()) =>
+            {
                 // Or the space would be typed.
                 if source != Source::Key(Key::Space) {
                     self.start_typing();
@@ -200,7 +204,8 @@ impl Ui {
         // A long frame makes one step, not many.
         held.due = (held.due + NEXT_REPEAT).max(self.clock);
         let (way, source) = (held.way, held.source);
-        let is_for_caret = way.x != 0.0 && matches!(source, Source::Key(_)) && self.typed_in().is_some();
+        let is_for_caret =
+            way.x != 0.0 && matches!(source, Source::Key(_)) && self.typed_in().is_some();
         if is_for_caret || self.menu().is_none() {
             self.end_held();
         } else if self.step(way, true)
@@ -211,7 +216,8 @@ impl Ui {
     }
 
     pub(super) fn lose_pad(&mut self, pad: PadId) {
-        let is_its = |it: Source| matches!(it, Source::Button(id, _) | Source::Stick(id) if id == pad);
+        let is_its =
+            |it: Source| matches!(it, Source::Button(id, _) | Source::Stick(id) if id == pad);
         self.dirty.paint |= self.keys.accept.take_if(|it| is_its(it.0)).is_some();
         self.keys.sticks.remove(&pad);
         while let Some(&(source, _)) = self.keys.down.iter().find(|it| is_its(it.0)) {

@@ -75,7 +75,9 @@ impl Ui {
     fn slide(&mut self, id: ElementId, choose: impl FnOnce(&crate::Slider) -> Option<f32>) -> bool {
         let widget = self.nodes.get_mut(id).map(|node| &mut node.element.widget);
         let Some(Widget::Slider(slider)) = widget else { return false };
-        let Some(value) = choose(slider).filter(|&value| value != slider.value) else { return false };
+        let Some(value) = choose(slider).filter(|&value| value != slider.value) else {
+            return false;
+        };
         slider.value = value;
         self.emit(id, Gesture::Changed(value));
         true

@@ -37,7 +37,8 @@ impl Ui {
         if is_back {
             stops.reverse();
         }
-        let after = stops.iter().position(|&id| Some(id) == self.focus.element).map_or(0, |it| it + 1);
+        let after =
+            stops.iter().position(|&id| Some(id) == self.focus.element).map_or(0, |it| it + 1);
         if let Some(&next) = stops.get(after).or(stops.first()) {
             self.go_to(next);
             self.apply_edit(Edit::SelectAll, typesetter);
@@ -74,9 +75,16 @@ impl Ui {
         false
     }
 
-    fn nearest(&self, id: ElementId, from: Rect, way: Vec2, area: Option<ElementId>) -> Option<ElementId> {
+    fn nearest(
+        &self,
+        id: ElementId,
+        from: Rect,
+        way: Vec2,
+        area: Option<ElementId>,
+    ) -> Option<ElementId> {
         let own = &self.nodes[id];
-        let stops = self.stops().filter(|&it| it != id && area.is_none_or(|area| self.is_within(it, area)));
+        let stops =
+            self.stops().filter(|&it| it != id && area.is_none_or(|area| self.is_within(it, area)));
         let scored = stops.filter_map(|it| {
             let node = &self.nodes[it];
             let is_fellow = node.clip == own.clip;

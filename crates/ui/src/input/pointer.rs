@@ -44,12 +44,24 @@ pub(super) enum Hold {
     /// A control that it has not yet been let go on, or begun to drag.
     Press(ElementId),
     /// `offset` is from the thumb's left edge.
-    Slide { slider: ElementId, offset: f32, has_moved: bool },
+    Slide {
+        slider: ElementId,
+        offset: f32,
+        has_moved: bool,
+    },
     Select(ElementId),
     /// `offset` is from the thumb's start.
-    Bar { area: ElementId, axis: usize, offset: f32 },
+    Bar {
+        area: ElementId,
+        axis: usize,
+        offset: f32,
+    },
     /// `moved` is since the last update.
-    Pan { area: ElementId, moved: Vec2, speed: Vec2 },
+    Pan {
+        area: ElementId,
+        moved: Vec2,
+        speed: Vec2,
+    },
 }
 
 impl Hold {
@@ -85,9 +97,7 @@ impl Ui {
     }
 
     pub(crate) fn bar_state(&self, id: ElementId, along: usize) -> State {
-        let is_held = |grip: &Grip| {
-            matches!(grip.hold, Hold::Bar { area, axis, .. } if (area, axis) == (id, along))
-        };
+        let is_held = |grip: &Grip| matches!(grip.hold, Hold::Bar { area, axis, .. } if (area, axis) == (id, along));
         State {
             hover: self.pointer.hover == Some(Hit::Bar(id, along)),
             pressed: self.pointer.grips.iter().any(is_held),
@@ -192,7 +202,8 @@ impl Ui {
         let Some(node) = self.nodes.get(id) else { return Hold::Nothing };
         match &node.element.widget {
             Widget::Slider(slider) => {
-                let (offset, width) = (at.x - node.thumb(slider.fraction()).min.x, node.part_size(Part::Thumb).x);
+                let (offset, width) =
+                    (at.x - node.thumb(slider.fraction()).min.x, node.part_size(Part::Thumb).x);
                 if (0.0..width).contains(&offset) {
                     return Hold::Slide { slider: id, offset, has_moved: false };
                 }
@@ -222,7 +233,10 @@ impl Ui {
         let mut from = replace(&mut grips[index].at, to);
         if let Some(under) = under.filter(|_| finger.is_some())
             && matches!(hold, Hold::Nothing | Hold::Press(_))
-            && self.nodes.get(under).is_some_and(|it| start.distance(to) > SLOP * it.inherited.scale)
+            && self
+                .nodes
+                .get(under)
+                .is_some_and(|it| start.distance(to) > SLOP * it.inherited.scale)
         {
             let axis = (to - start).abs().max_position();
             let area = self.scroll_areas(under).find(|(_, area)| area.reach[axis] > 0.0);

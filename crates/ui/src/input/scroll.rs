@@ -25,7 +25,8 @@ impl Ui {
 
     /// Sets [`scroll`](Self::scroll), as far as the content reaches at the next update.
     pub fn set_scroll(&mut self, area: ElementId, offset: Vec2) {
-        if let Some(node) = self.nodes.get_mut(area).filter(|it| it.element.widget.is_scroll_area()) {
+        if let Some(node) = self.nodes.get_mut(area).filter(|it| it.element.widget.is_scroll_area())
+        {
             node.scroll = (offset * node.inherited.scale).map(tame).max(Vec2::ZERO);
             self.dirty.place = true;
         }
@@ -111,7 +112,10 @@ impl Ui {
         for area in areas.collect::<Vec<_>>() {
             let (view, before) = (self.nodes[area].rect, self.nodes[area].scroll);
             // Of what is larger than the view, the start is shown.
-            self.scroll_by(area, (wanted.max - view.max).max(Vec2::ZERO).min(wanted.min - view.min));
+            self.scroll_by(
+                area,
+                (wanted.max - view.max).max(Vec2::ZERO).min(wanted.min - view.min),
+            );
             wanted = wanted.moved(before - self.nodes[area].scroll);
         }
         if std::mem::take(&mut self.dirty.place) {

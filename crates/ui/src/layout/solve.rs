@@ -81,8 +81,9 @@ impl<'a> Solver<'a> {
             Vec2::new(size.width, size.height)
         };
         width = width.or(height.zip(ratio).map(|(height, ratio)| limit(height * ratio, 0)));
-        let width = width
-            .unwrap_or_else(|| limit(run(RunMode::ComputeSize, None, height).x.min(room.size().x), 0));
+        let width = width.unwrap_or_else(|| {
+            limit(run(RunMode::ComputeSize, None, height).x.min(room.size().x), 0)
+        });
         height = height.or(ratio.map(|ratio| limit(width / ratio, 1)));
         if height.is_none() && holds_scroll {
             let wanted = run(RunMode::ComputeSize, Some(width), None).y;

@@ -37,7 +37,12 @@ impl Rounded {
         if self.radius == 0.0 {
             self.bands(list, brush, &[(0.0, shade)], true);
         } else {
-            self.bands(list, brush, &[(inset - 0.5, thinned(shade, 0.0)), (inset + 0.5, shade)], true);
+            self.bands(
+                list,
+                brush,
+                &[(inset - 0.5, thinned(shade, 0.0)), (inset + 0.5, shade)],
+                true,
+            );
         }
     }
 
@@ -74,8 +79,16 @@ impl Rounded {
                 vertices.extend(arc.iter().map(|&way| {
                     let at = centre + start.rotate(way) * radius;
                     let down = ((at.y - self.rect.min.y) / self.rect.size().y).clamp(0.0, 1.0);
-                    let mix = |i: usize| f32::from(top[i]) * (1.0 - down) + f32::from(bottom[i]) * down;
-                    vertex(at, if top == bottom { top } else { [0, 1, 2, 3].map(|i| mix(i).round() as u8) })
+                    let mix =
+                        |i: usize| f32::from(top[i]) * (1.0 - down) + f32::from(bottom[i]) * down;
+                    vertex(
+                        at,
+                        if top == bottom {
+                            top
+                        } else {
+                            [0, 1, 2, 3].map(|i| mix(i).round() as u8)
+                        },
+                    )
                 }));
             }
         }
@@ -86,7 +99,8 @@ impl Rounded {
             triangles.extend([[at, next, next + count], [at, next + count, at + count]]);
         }
         if is_filled {
-            triangles.extend((innermost + 1..innermost + count - 1).map(|at| [innermost, at, at + 1]));
+            triangles
+                .extend((innermost + 1..innermost + count - 1).map(|at| [innermost, at, at + 1]));
         }
         list.triangles(brush, &vertices, &triangles);
     }
@@ -126,7 +140,8 @@ pub(super) fn tick(list: &mut DrawList, brush: &Brush, square: Rect, color: Colo
     let half = (square.size().x * 0.06).max(0.5);
     let solid @ [r, g, b, _] = color.to_srgb8();
     let clear = [r, g, b, 0];
-    let across = [(-half - 0.5, clear), (0.5 - half, solid), (half - 0.5, solid), (half + 0.5, clear)];
+    let across =
+        [(-half - 0.5, clear), (0.5 - half, solid), (half - 0.5, solid), (half + 0.5, clear)];
     // A row beyond each end fades the tips.
     let rows = [
         (points[0] + first.perp(), first, false),
@@ -139,6 +154,7 @@ pub(super) fn tick(list: &mut DrawList, brush: &Brush, square: Rect, color: Colo
         across.map(|(out, color)| vertex(at + normal * out, if shows { color } else { clear }))
     });
     let cells = (0..16).filter(|at| at % 4 != 3);
-    let triangles: Vec<_> = cells.flat_map(|at| [[at, at + 1, at + 5], [at, at + 5, at + 4]]).collect();
+    let triangles: Vec<_> =
+        cells.flat_map(|at| [[at, at + 1, at + 5], [at, at + 5, at + 4]]).collect();
     list.triangles(brush, vertices.as_flattened(), &triangles);
 }

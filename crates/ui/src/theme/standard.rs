@@ -88,7 +88,11 @@ pub(super) fn styles(theme: &Theme) -> BTreeMap<&'static str, Style> {
     // Black or white, whichever reads better on a fill.
     let solid = |fill: Color| {
         let is_pale = 0.2126 * fill.r + 0.7152 * fill.g + 0.0722 * fill.b > 0.3;
-        boxed(fill, Color::TRANSPARENT).with_text(if is_pale { hex(0x11141cff) } else { Color::WHITE })
+        boxed(fill, Color::TRANSPARENT).with_text(if is_pale {
+            hex(0x11141cff)
+        } else {
+            Color::WHITE
+        })
     };
     let dimmed = |normal| Style::new(normal).with_disabled(look().with_opacity(0.42));
     let control = |normal| {

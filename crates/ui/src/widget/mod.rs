@@ -85,7 +85,11 @@ impl Widget {
 
     /// Whether it scrolls along X, and along Y.
     pub(crate) fn scrolls(&self) -> [bool; 2] {
-        if let Self::ScrollArea(area) = self { [area.horizontal, area.vertical] } else { [false; 2] }
+        if let Self::ScrollArea(area) = self {
+            [area.horizontal, area.vertical]
+        } else {
+            [false; 2]
+        }
     }
 
     /// The text that it takes its size from.

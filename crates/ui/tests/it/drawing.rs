@@ -28,7 +28,9 @@ fn straight_edges_are_sharp_at_any_scale_and_corners_are_smooth() {
     assert_eq!([9, 10, 11].map(|x| rig.pixel(x, 60)), [black, blue, red]);
     assert_eq!([108, 109, 110].map(|y| rig.pixel(60, y)), [red, blue, black]);
 
-    rig.ui.set_theme(Theme::dark().with_style("plain", Style::new(Look::filled(RED).with_radius(16.0))));
+    rig.ui.set_theme(
+        Theme::dark().with_style("plain", Style::new(Look::filled(RED).with_radius(16.0))),
+    );
     for (x, y) in (10..30).flat_map(|x| (10..30).map(move |y| (x, y))) {
         let inside = 20.0 - Vec2::new(x as f32 + 0.5, y as f32 + 0.5).distance(Vec2::splat(30.0));
         let found = f32::from(rig.pixel(x, y)[0]) / 255.0;
@@ -42,7 +44,9 @@ fn a_button_has_a_look_for_each_state() {
     let style = Style::new(Look::filled(RED))
         .with_hover(Look::filled(GREEN).with_lighten(0.0))
         .with_pressed(Look::filled(BLUE).with_lighten(0.0));
-    rig.ui.set_theme(Theme::dark().with_style("loud", style.with_disabled(Look::default().with_opacity(0.2))));
+    rig.ui.set_theme(
+        Theme::dark().with_style("loud", style.with_disabled(Look::default().with_opacity(0.2))),
+    );
     let loud = Button::default().with_style("loud");
     let button = rig.ui.add(None, loud.clone());
     assert_eq!(rig.pixel(20, 20), [255, 0, 0]);
@@ -82,7 +86,8 @@ fn a_nine_slice_keeps_its_corners_and_a_picture_its_shape() {
     assert!(rig.ui.draw_list().is_empty());
     rig.library.images.insert("frame", image(16, 16));
     rig.wait(0.0);
-    let mut columns: Vec<_> = rig.ui.draw_list().vertices().iter().map(|it| (it.position[0], it.uv[0])).collect();
+    let mut columns: Vec<_> =
+        rig.ui.draw_list().vertices().iter().map(|it| (it.position[0], it.uv[0])).collect();
     columns.sort_by(|a, b| a.0.total_cmp(&b.0));
     columns.dedup();
     assert_eq!(columns, [(0.0, 0.0), (8.0, 0.25), (192.0, 0.75), (200.0, 1.0)]);
@@ -105,7 +110,8 @@ fn a_menu_takes_two_draws_and_text_stays_under_what_covers_it() {
     rig.wait(0.0);
     assert_eq!(rig.ui.draw_list().batches().len(), 2);
 
-    let cover = Element::new(Panel::default().with_style("plain").with_color(RED), sized(100.0, 100.0));
+    let cover =
+        Element::new(Panel::default().with_style("plain").with_color(RED), sized(100.0, 100.0));
     let cover = rig.ui.add(None, cover);
     assert!((30..70).all(|x| rig.pixel(x, 39) == [255, 0, 0]));
     rig.ui.edit(cover, |it| it.group.layer = -1);

@@ -98,7 +98,8 @@ fn keys_set_sliders_and_checkboxes_and_scroll_what_has_no_control() {
     for key in [Key::ArrowRight, Key::ArrowRight, Key::ArrowRight, Key::ArrowLeft] {
         rig.tap(key);
     }
-    let pairs = [9.0, 10.0, 9.0].map(|it| [Gesture::Changed(it), Gesture::Settled(it)].map(|it| (slider, it)));
+    let pairs = [9.0, 10.0, 9.0]
+        .map(|it| [Gesture::Changed(it), Gesture::Settled(it)].map(|it| (slider, it)));
     assert_eq!(rig.done(), pairs.as_flattened());
     for key in [Key::ArrowDown, Key::Space, Key::ArrowDown, Key::ArrowDown] {
         rig.tap(key);

@@ -7,11 +7,13 @@ use crate::rig::{Rig, sized};
 #[test]
 fn anchored_elements_follow_the_window_and_its_scale() {
     let mut rig = Rig::default();
-    let mut add = |anchor| rig.ui.add(None, sized(100.0, 50.0).with_anchor(anchor).with_margin(10.0));
+    let mut add =
+        |anchor| rig.ui.add(None, sized(100.0, 50.0).with_anchor(anchor).with_margin(10.0));
     let [corner, middle, top] = [Anchor::BottomRight, Anchor::Center, Anchor::Top].map(&mut add);
     let strip = Layout::anchored(Anchor::Bottom).with_size(Length::Fill, 20.0).with_margin(8.0);
     let strip = rig.ui.add(None, strip);
-    let inner = rig.ui.add(middle, Layout::anchored(Anchor::Fill).with_margin([1.0, 2.0, 3.0, 4.0]));
+    let inner =
+        rig.ui.add(middle, Layout::anchored(Anchor::Fill).with_margin([1.0, 2.0, 3.0, 4.0]));
     assert_eq!(rig.rect(corner), [1170.0, 660.0, 100.0, 50.0]);
     assert_eq!(rig.rect(top), [590.0, 10.0, 100.0, 50.0]);
     assert_eq!(rig.rect(strip), [8.0, 692.0, 1264.0, 20.0]);
@@ -87,7 +89,8 @@ fn a_list_in_a_dialog_gives_way_when_the_window_is_low() {
     let mut rig = Rig::default();
     let dialog = rig.ui.add(None, Layout::anchored(Anchor::Center).with_margin(10.0));
     let page = rig.ui.add(dialog, Layout::default());
-    let list = rig.ui.add(page, Element::new(ScrollArea::default(), Layout::default().with_padding(0.0)));
+    let list =
+        rig.ui.add(page, Element::new(ScrollArea::default(), Layout::default().with_padding(0.0)));
     let rows = [(); 10].map(|()| rig.ui.add(list, sized(100.0, 50.0)));
     let footer = rig.ui.add(dialog, Button::new("Close"));
     assert_eq!(rig.rect(list)[3], 500.0);
@@ -131,9 +134,19 @@ fn edits_lay_out_as_a_fresh_tree_does() {
             () => Panel::default().into(),
         };
         let group = UiGroup::default().with_hidden(rng.chance(0.2));
-        Element::new(widget, layout).with_group(group.with_scale(if rng.chance(0.1) { 1.5 } else { 1.0 }))
+        Element::new(widget, layout).with_group(group.with_scale(if rng.chance(0.1) {
+            1.5
+        } else {
+            1.0
+        }))
     }
-    fn copy(from: &Ui, id: ElementId, to: &mut Ui, parent: Option<ElementId>, pairs: &mut Vec<[ElementId; 2]>) {
+    fn copy(
+        from: &Ui,
+        id: ElementId,
+        to: &mut Ui,
+        parent: Option<ElementId>,
+        pairs: &mut Vec<[ElementId; 2]>,
+    ) {
         let twin = to.add(parent, from.get(id).unwrap().clone());
         pairs.push([id, twin]);
         from.children(id).iter().for_each(|&child| copy(from, child, to, Some(twin), pairs));
@@ -149,7 +162,10 @@ fn edits_lay_out_as_a_fresh_tree_does() {
         }
         rig.wait(0.0);
         let (mut fresh, mut pairs) = (Ui::new(), Vec::new());
-        rig.ui.children(None).iter().for_each(|&id| copy(&rig.ui, id, &mut fresh, None, &mut pairs));
+        rig.ui
+            .children(None)
+            .iter()
+            .for_each(|&id| copy(&rig.ui, id, &mut fresh, None, &mut pairs));
         fresh.update(0.0, &mut rig.typesetter, &mut ());
         for [kept, twin] in pairs {
             assert_eq!(rig.ui.rect(kept), fresh.rect(twin), "round {round}");
@@ -167,7 +183,9 @@ fn absurd_numbers_and_depths_give_a_finite_picture() {
             Layout::grid(tracks, bad).with_padding(bad).with_span([u32::MAX, 0]),
             Layout::grid([Track::Fit(bad)], bad).with_size(bad, Length::Percent(bad)),
             Layout::row(bad).with_margin(bad).with_grow(bad).with_shrink(bad).with_aspect(bad),
-            Layout::anchored(Anchor::At(Vec2::splat(bad))).with_offset([bad; 2]).with_max_width(bad),
+            Layout::anchored(Anchor::At(Vec2::splat(bad)))
+                .with_offset([bad; 2])
+                .with_max_width(bad),
         ];
         let widgets: [Widget; 6] = [
             Label::new("text").with_size(bad).into(),
@@ -177,12 +195,17 @@ fn absurd_numbers_and_depths_give_a_finite_picture() {
             TextField::new("text").into(),
             Panel::default().with_radius(bad).into(),
         ];
-        let odd = UiGroup::default().with_scale(bad).with_opacity(bad).with_design_size(Vec2::splat(bad));
+        let odd =
+            UiGroup::default().with_scale(bad).with_opacity(bad).with_design_size(Vec2::splat(bad));
         for (index, layout) in layouts.iter().enumerate() {
             let group = if index == 0 { odd.clone() } else { UiInput::Menu.into() };
-            let area = rig.ui.add(None, Element::new(ScrollArea::default(), layout.clone()).with_group(group));
+            let area = rig
+                .ui
+                .add(None, Element::new(ScrollArea::default(), layout.clone()).with_group(group));
             rig.ui.set_scroll(area, Vec2::splat(bad));
-            widgets.iter().for_each(|it| _ = rig.ui.add(area, Element::new(it.clone(), layout.clone())));
+            widgets
+                .iter()
+                .for_each(|it| _ = rig.ui.add(area, Element::new(it.clone(), layout.clone())));
         }
         rig.send(RawEvent::Resized { size: Vec2::splat(bad) });
         rig.click_at([8.0, 8.0]);

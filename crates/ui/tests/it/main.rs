@@ -1,9 +1,9 @@
 //! Text, layout and widgets, through the public API.
 
-mod text;
 mod drawing;
 mod fields;
 mod focus;
 mod layout;
 mod pointer;
 mod rig;
+mod text;

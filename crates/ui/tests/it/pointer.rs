@@ -65,7 +65,8 @@ fn a_slider_follows_a_drag_in_steps_to_its_ends() {
     assert!(rig.ui.is_pointer_over());
     rig.left(false);
     let values = [0.7, 0.3, 1.0].map(Gesture::Changed);
-    let expected: Vec<_> = values.into_iter().chain([Gesture::Settled(1.0)]).map(|it| (slider, it)).collect();
+    let expected: Vec<_> =
+        values.into_iter().chain([Gesture::Settled(1.0)]).map(|it| (slider, it)).collect();
     assert_eq!(rig.done(), expected);
 }
 
@@ -73,7 +74,8 @@ fn a_slider_follows_a_drag_in_steps_to_its_ends() {
 fn a_list_scrolls_by_wheel_and_bar_and_is_cut_off() {
     let mut rig = Rig::default();
     let (area, rows) = list(&mut rig);
-    rig.ui.set(rows[2], Element::new(Panel::default().with_color(Color::WHITE), sized(150.0, 50.0)));
+    rig.ui
+        .set(rows[2], Element::new(Panel::default().with_color(Color::WHITE), sized(150.0, 50.0)));
     assert!(!rig.click_at([50.0, 125.0]));
     rig.point([50.0, 50.0]);
     rig.send(RawEvent::Wheel { delta: -Vec2::Y / 2.0 });

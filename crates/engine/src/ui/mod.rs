@@ -1,0 +1,89 @@
+//! User interfaces, made of nodes.
+//!
+//! A node is part of one if it has a [`Layout`], a [`UiGroup`] or a widget such as a [`Button`].
+
+mod assets;
+mod components;
+mod mirror;
+mod signals;
+mod state;
+
+pub(crate) use assets::register_theme_files;
+pub use signals::{CANCELLED, CHANGED, EDITED, FOCUSED, PRESSED, SETTLED, SUBMITTED, TOGGLED};
+pub use state::UiState;
+pub use windback_ui::{
+    Align, Anchor, Button, Checkbox, Direction, Edges, ImageFit, Justify, Label, Layout, Length,
+    Look, Palette, Panel, ProgressBar, Rect, ScrollArea, Slider, Style, TextField, Theme, Track,
+    UiGroup, UiImage, UiInput, UiStats,
+};
+
+use crate::ecs::World;
+use crate::input::RawEvent;
+use crate::resources::Ref;
+use crate::runtime::{App, Game, Plugin, stage};
+use crate::scene::Result;
+
+/// The name of the resource that is [`Theme::dark`].
+pub const DARK: &str = "ui.dark";
+/// The name of the resource that is [`Theme::light`].
+pub const LIGHT: &str = "ui.light";
+
+/// Lays out and draws the interface of the shown world and the presentation, and gives it the
+/// player's input before any binding has that.
+///
+/// What the player does to a simulated widget reaches it as a recorded command.
+#[derive(Debug, Default)]
+pub struct UiPlugin {
+    theme: Option<Ref<Theme>>,
+}
+
+impl UiPlugin {
+    /// Starts the game with the theme of this name, as [`UiState::set_theme`] would.
+    #[must_use]
+    pub fn with_theme(self, theme: impl Into<Ref<Theme>>) -> Self {
+        Self { theme: Some(theme.into()) }
+    }
+}
+
+impl Plugin for UiPlugin {
+    fn build(&mut self, app: &mut App) {
+        components::register(app);
+        signals::register(app);
+        app.description::<Theme>()
+            .resource(DARK, Theme::dark())
+            .resource(LIGHT, Theme::light())
+            .each_world(components::track_removals)
+            .system(stage::LATE_UPDATE, update);
+    }
+
+    fn start(&mut self, game: &mut Game) -> Result {
+        let presentation = game.presentation_mut();
+        components::track_removals(presentation);
+        presentation.exempt::<UiState>();
+        presentation.insert_singleton(UiState::new(self.theme.take()));
+        Ok(())
+    }
+
+    fn takes_input(&mut self, presentation: &mut World, event: &RawEvent) -> bool {
+        let hear = |world: &mut World, state: &mut UiState| state.hear(world, event);
+        presentation.with_singleton(hear).unwrap_or(false)
+    }
+
+    fn after_tick(&mut self, game: &mut Game) -> Result {
+        game.presentation_mut().singleton_mut().into_iter().for_each(UiState::end_tick);
+        Ok(())
+    }
+
+    fn before_frame(&mut self, game: &mut Game) -> Result {
+        if game.presentation().singleton().is_some_and(|state: &UiState| !state.is_empty()) {
+            let is_captured = game.controls().is_cursor_captured();
+            let state = game.presentation_mut().singleton_mut::<UiState>();
+            state.into_iter().for_each(|state| state.is_cursor_captured = is_captured);
+        }
+        Ok(())
+    }
+}
+
+fn update(presentation: &mut World) {
+    presentation.with_singleton(|world, state: &mut UiState| state.update(world));
+}
