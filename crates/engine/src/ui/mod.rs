@@ -75,11 +75,9 @@ impl Plugin for UiPlugin {
     }
 
     fn before_frame(&mut self, game: &mut Game) -> Result {
-        if game.presentation().singleton().is_some_and(|state: &UiState| !state.is_empty()) {
-            let is_captured = game.controls().is_cursor_captured();
-            let state = game.presentation_mut().singleton_mut::<UiState>();
-            state.into_iter().for_each(|state| state.is_cursor_captured = is_captured);
-        }
+        let is_captured = game.controls().is_cursor_captured();
+        let state = game.presentation_mut().singleton_mut::<UiState>();
+        state.into_iter().for_each(|state| state.is_cursor_captured = is_captured);
         Ok(())
     }
 }

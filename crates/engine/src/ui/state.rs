@@ -118,7 +118,7 @@ impl UiState {
         self.mirror.elements.get(&node).copied()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.mirror.elements.is_empty()
     }
 

@@ -16,7 +16,7 @@ fn theme(padding: u32) -> String {
 }
 
 fn frame() -> Vec<u8> {
-    Image::from_fn(6, 6, ColorSpace::Srgb, |_, _| [255; 4]).to_png().unwrap()
+    Image::from_fn(6, 6, ColorSpace::Srgb, |_, _| [255; 4]).to_png()
 }
 
 #[test]
