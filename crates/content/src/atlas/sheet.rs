@@ -77,6 +77,11 @@ impl SpriteSheet {
         &self.atlas
     }
 
+    /// What is cut up, unless that is missing or was not read.
+    pub fn image(&self) -> Option<&Arc<Image>> {
+        self.image.as_ref()
+    }
+
     /// All that is wrong with it.
     pub fn faults(&self) -> &[AtlasFault] {
         &self.faults

@@ -204,6 +204,12 @@ impl Plugin for ContentPlugin {
         }
         Ok(())
     }
+
+    #[cfg(feature = "render")]
+    fn before_frame(&mut self, game: &mut Game) -> crate::scene::Result {
+        crate::sprites::begin_frame(game.presentation_mut());
+        Ok(())
+    }
 }
 
 /// A model as `world` may see it now; `None` while it is on its way. Physics and spatial queries

@@ -4,6 +4,8 @@
 //! A `Camera2d` shows them.
 
 mod check;
+#[cfg(feature = "render")]
+mod extract;
 mod flipbook;
 #[cfg(feature = "render")]
 mod hit;
@@ -11,6 +13,8 @@ mod order;
 #[cfg(feature = "render")]
 mod renderer;
 mod sheets;
+#[cfg(feature = "render")]
+mod sketch;
 mod sprite;
 #[cfg(feature = "render")]
 mod stacking;
@@ -18,12 +22,16 @@ mod stacking;
 use std::sync::Arc;
 
 pub use check::check_sprites;
+#[cfg(feature = "render")]
+pub(crate) use extract::Extractor;
 pub use flipbook::{FLIPBOOK_FINISHED, Flipbook};
 #[cfg(feature = "render")]
 pub(crate) use hit::{covers, local_bounds};
 pub use order::Order2d;
 #[cfg(feature = "render")]
 pub use renderer::Renderer2d;
+#[cfg(feature = "render")]
+pub use sketch::Sketch;
 pub use sprite::Sprite;
 #[cfg(feature = "render")]
 pub(crate) use stacking::DrawOrder;
@@ -49,6 +57,19 @@ pub(crate) fn register(app: &mut App, source: &Arc<dyn Source>) {
         .system(stage::LATE_FIXED_UPDATE, flipbook::advance_by_tick)
         .system(stage::LATE_UPDATE, flipbook::advance_by_frame);
     #[cfg(feature = "render")]
-    app.types(|types| types.requires::<Renderer2d, Shape2d>());
+    app.types(|types| types.requires::<Renderer2d, Shape2d>()).each_world(extract::track_removals);
     sheets::register(app, source);
+}
+
+/// Readies the presentation for a frame.
+#[cfg(feature = "render")]
+pub(crate) fn begin_frame(presentation: &mut crate::ecs::World) {
+    match presentation.singleton_mut::<Sketch>() {
+        Some(sketch) => sketch.clear(),
+        None => {
+            extract::track_removals(presentation);
+            presentation.exempt::<Sketch>();
+            presentation.insert_singleton(Sketch::default());
+        }
+    }
 }

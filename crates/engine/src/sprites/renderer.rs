@@ -1,3 +1,5 @@
+use windback_render::{Blending, LineCap, LineJoin, Paint, Stroke};
+
 use crate::math::Color;
 use crate::reflect::Reflect;
 
@@ -14,6 +16,10 @@ pub struct Renderer2d {
     pub stroke_width: f32,
     /// Whether that width is in logical pixels instead, whatever the zoom.
     pub stroke_in_pixels: bool,
+    /// How that line turns a corner.
+    pub join: LineJoin,
+    /// How it ends, where a path is open.
+    pub cap: LineCap,
     /// Whether it adds its light to what is beneath, and hides nothing.
     pub additive: bool,
     /// Whether it is drawn.
@@ -36,6 +42,18 @@ impl Renderer2d {
     pub fn with_stroke(self, color: Color, width: f32) -> Self {
         Self { stroke: Some(color), stroke_width: width, stroke_in_pixels: false, ..self }
     }
+
+    pub(super) fn paint(&self) -> Paint {
+        let kind = if self.stroke_in_pixels { Stroke::pixels } else { Stroke::units };
+        let stroke = |color| kind(color, self.stroke_width).with_join(self.join).with_cap(self.cap);
+        let mut paint = Paint::default().with_blending(blending(self.additive));
+        (paint.fill, paint.stroke) = (self.fill, self.stroke.map(stroke));
+        paint
+    }
+}
+
+pub(super) fn blending(is_additive: bool) -> Blending {
+    if is_additive { Blending::Additive } else { Blending::Normal }
 }
 
 /// A white fill.
@@ -46,6 +64,8 @@ impl Default for Renderer2d {
             stroke: None,
             stroke_width: 0.05,
             stroke_in_pixels: false,
+            join: LineJoin::default(),
+            cap: LineCap::default(),
             additive: false,
             visible: true,
         }
