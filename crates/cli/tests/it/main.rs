@@ -1,5 +1,6 @@
 //! The command as a user runs it, with no display.
 
+mod atlases;
 mod documents;
 mod materials;
 mod viewports;

@@ -1,5 +1,6 @@
 //! The content crate, through its public API.
 
+mod atlas;
 #[cfg(all(feature = "hdr", feature = "jpeg", feature = "png"))]
 mod codecs;
 #[cfg(all(feature = "gltf", feature = "png"))]
@@ -15,6 +16,7 @@ mod obj;
 #[cfg(feature = "reflect")]
 mod reflect;
 mod source;
+mod tile_map;
 
 #[track_caller]
 fn assert_near(found: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {

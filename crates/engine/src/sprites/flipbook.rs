@@ -134,9 +134,10 @@ fn advance(world: &mut World, sheets: &Sheets) -> Result {
         };
         let Some(clip) = sheet.as_ref().ok().and_then(|sheet| sheet.clip(&book.clip)) else {
             if fault.is_none() {
-                let cause = sheet
-                    .as_ref()
-                    .map_or_else(|it| Some(it.to_string()), |it| it.lacks_clip(&book.clip));
+                let cause = match sheet {
+                    Ok(sheet) => sheet.lacks_clip(&book.clip).or(sheet.faults().first().map(ToString::to_string)),
+                    Err(error) => Some(error.to_string()),
+                };
                 fault = cause.map(|cause| (node, cause));
             }
             // Whoever draws it then looks again, and finds the clip wanting.

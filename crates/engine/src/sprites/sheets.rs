@@ -66,13 +66,12 @@ fn image(name: &Ref<Image>, cx: &mut BuildContext<'_>) -> Result<Arc<Image>, Str
     Ok(image)
 }
 
-/// One that is broken when it is first read does not hold up its scene: it is drawn with
-/// placeholders. In a reload it is an error, so that the good one stays.
+/// One that is broken when it is first read does not hold up its scene: whoever uses it
+/// reports its faults. In a reload it is an error, so that the good one stays.
 fn accept(sheet: SpriteSheet, cx: &BuildContext<'_>) -> Result<SpriteSheet, BuildError> {
     let faults: Vec<_> = sheet.faults().iter().map(ToString::to_string).collect();
     if !faults.is_empty() && cx.previous::<SpriteSheet>().is_some_and(|it| it.faults().is_empty()) {
         return Err(faults.join("\n").into());
     }
-    faults.iter().for_each(|fault| tracing::error!("{fault}"));
     Ok(sheet)
 }

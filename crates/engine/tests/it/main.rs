@@ -18,6 +18,7 @@ mod saves;
 #[cfg(feature = "window")]
 mod settings;
 mod spatial;
+mod sprites;
 mod testing;
 #[cfg(feature = "ui")]
 mod ui;

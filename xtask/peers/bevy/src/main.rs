@@ -2,6 +2,7 @@
 
 mod options;
 mod scene;
+mod swarm;
 mod turns;
 
 use bevy::app::{TaskPoolOptions, TerminalCtrlCHandlerPlugin};
@@ -54,7 +55,10 @@ fn main() -> Result<AppExit, String> {
         let deny = deny.after(init_gpu_resource::<GpuPreprocessingSupport>);
         app.sub_app_mut(RenderApp).insert_resource(NONE).add_systems(RenderStartup, deny);
     }
-    scene::add(&mut app, scene, options);
+    match scene.swarm {
+        Some(swarm) => swarm::add(&mut app, swarm, options),
+        None => scene::add(&mut app, scene, options),
+    }
     turns::add(&mut app, driver, picture.clone());
     Ok(app.run())
 }

@@ -23,6 +23,12 @@ pub struct Options {
     pub all_cores: bool,
     /// Transforms are propagated with no search for trees that are still.
     pub no_static_trees: bool,
+    /// Sprites are not tested against the view.
+    pub no_culling: bool,
+    /// Sprites are `SpriteMesh`es.
+    pub sprite_meshes: bool,
+    /// Those are neither blended nor sorted.
+    pub opaque: bool,
 }
 
 impl Options {
@@ -41,6 +47,9 @@ impl Options {
                 "unpipelined" => &mut options.unpipelined,
                 "all-cores" => &mut options.all_cores,
                 "no-static-trees" => &mut options.no_static_trees,
+                "no-culling" => &mut options.no_culling,
+                "sprite-meshes" => &mut options.sprite_meshes,
+                "opaque" => &mut options.opaque,
                 _ => return Err(format!("{word:?} is not an option")),
             } = true;
         }

@@ -4,8 +4,10 @@
 
 mod mesh;
 mod scene;
+mod swarm;
 mod turns;
 
 pub use mesh::Mesh;
 pub use scene::*;
+pub use swarm::{SPRITE_SIDE, Swarm};
 pub use turns::{Answer, Threads, Turns};

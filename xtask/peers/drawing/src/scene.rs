@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use crate::Mesh;
+use crate::{Mesh, Swarm};
 
 /// Of the window, in pixels.
 pub const SIZE: [u32; 2] = [1280, 720];
@@ -25,6 +25,8 @@ pub struct Scene {
     pub sun: Option<Sun>,
     /// Whether every object turns on the spot.
     pub turns: bool,
+    /// With one, the scene is flat, and holds nothing else.
+    pub swarm: Option<Swarm>,
 }
 
 /// Objects of one mesh and one material.
@@ -59,6 +61,7 @@ impl Scene {
             "lights" => Ok(Self::lights()),
             "cubes" => Ok(Self::cubes()),
             "moving cubes" => Ok(Self { turns: true, ..Self::cubes() }),
+            "2D" => Ok(Self { swarm: Some(Swarm::new()), ..Self::default() }),
             _ => Err(format!("{name:?} is not a scene")),
         }
     }

@@ -45,6 +45,9 @@ pub fn run(case: &Case) -> Result<Vec<Row>> {
 
 /// Bevy on the faster of its paths, and a note of both.
 fn faster_path(case: &Case) -> Result<(Side, String)> {
+    if !case.is_3d {
+        return Ok((Side::bevy(case, case.bevy)?, format!("Bevy with {}", case.bevy)));
+    }
     let deferred = format!("deferred,{}", case.bevy);
     let mut paths = [Side::bevy(case, case.bevy)?, Side::bevy(case, &deferred)?];
     let costs = take_turns(&mut paths, HEATS)?;

@@ -8,6 +8,8 @@ use windback::render::ToneCurve;
 use windback::runtime::Preferences;
 use windback::window::{self, Handler, Window, WindowDesc};
 
+use crate::swarm;
+
 /// Each frame runs one tick, and is drawn halfway between that and the one before.
 const TICK: Duration = Duration::from_nanos(1_000_000_000u64.div_ceil(60));
 
@@ -26,8 +28,12 @@ pub fn run(scene: &str, picture: &str, backend: &str) -> Result {
     if scene.turns {
         app.system(stage::FIXED_UPDATE, turn);
     }
+    scene.swarm.iter().try_for_each(|it| swarm::add(&mut app, it))?;
     let mut game = app.build_with(["--backend", backend, "--screenshot", picture])?;
-    spawn(game.simulation_mut(), &scene)?;
+    match &scene.swarm {
+        Some(it) => swarm::spawn(game.simulation_mut(), it)?,
+        None => spawn(game.simulation_mut(), &scene)?,
+    }
     let preferences = game.presentation_mut().singleton_mut::<Preferences>();
     preferences.into_iter().for_each(|it| it.window.vsync = Some(false));
 

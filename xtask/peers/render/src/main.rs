@@ -16,6 +16,7 @@ mod cpu;
 mod game;
 mod picture;
 mod side;
+mod swarm;
 mod tune;
 
 use std::process::ExitCode;
@@ -35,8 +36,10 @@ struct Case {
     name: &'static str,
     measure: Measure,
     must: f64,
-    /// The best options that `tune` found for Bevy. It is tried with and without `deferred`.
+    /// The best options that `tune` found for Bevy.
     bevy: &'static str,
+    /// Whether Bevy is tried with and without `deferred`, which means nothing in 2D.
+    is_3d: bool,
 }
 
 const CASES: &[Case] = &[
@@ -45,18 +48,28 @@ const CASES: &[Case] = &[
         measure: Measure::Frame,
         must: 0.5,
         bevy: "cpu-clusters,flat-clusters,direct",
+        is_3d: true,
     },
     Case {
         name: "cubes",
         measure: Measure::Frame,
         must: 1.0,
         bevy: "cpu-clusters,one-cluster,gpu-culling,direct",
+        is_3d: true,
     },
     Case {
         name: "moving cubes",
         measure: Measure::EngineCpu,
         must: 0.7,
         bevy: "cpu-clusters,one-cluster,gpu-culling,no-static-trees",
+        is_3d: true,
+    },
+    Case {
+        name: "2D",
+        measure: Measure::EngineCpu,
+        must: 0.7,
+        bevy: "no-culling,no-static-trees,unpipelined",
+        is_3d: false,
     },
 ];
 

@@ -62,7 +62,10 @@ pub(super) struct Mirror {
 }
 
 /// The entities that have lost a `T`, or whose `T` was wound back.
-pub(super) fn disturbed<T: Component>(world: &World, since: ChangeTick) -> impl Iterator<Item = Entity> {
+pub(super) fn disturbed<T: Component>(
+    world: &World,
+    since: ChangeTick,
+) -> impl Iterator<Item = Entity> {
     world.removed_since::<T>(since).chain(world.rewound_since::<T>(since))
 }
 
@@ -155,10 +158,12 @@ impl Mirror {
         });
 
         let time = world.singleton::<Time>().copied().unwrap_or_default();
-        let seconds = time.elapsed - f64::from(time.dt * simulation.map_or(0.0, |it| 1.0 - it.blend()));
+        let seconds =
+            time.elapsed - f64::from(time.dt * simulation.map_or(0.0, |it| 1.0 - it.blend()));
         self.tiles.values_mut().for_each(|tiles| news.is_stale |= tiles.animate(seconds));
 
-        let moved = world.read_filtered::<(), (Changed<WorldTransform>, IsDrawn, Without<Inactive>)>();
+        let moved =
+            world.read_filtered::<(), (Changed<WorldTransform>, IsDrawn, Without<Inactive>)>();
         let has_entry = |it: Entity| self.entry(it.index()).is_some();
         news.is_stale = news.is_stale
             || !moved.since(moved_since).is_empty()
@@ -229,7 +234,8 @@ impl Mirror {
         } else {
             self.entries.resize_with(self.entries.len().max(index + 1), || None);
             self.listings.resize(self.entries.len(), Default::default());
-            self.entries[index] = Some(Entry { entity, stacking: Stacking::default(), sprite, has_more });
+            self.entries[index] =
+                Some(Entry { entity, stacking: Stacking::default(), sprite, has_more });
             if !std::mem::replace(&mut self.listings[index].1, true) {
                 news.unlisted.push(entity.index());
             }

@@ -67,7 +67,9 @@ impl Extractor {
         }
         let halves = [Half::Simulation, Half::Presentation];
         let mut is_reordered = false;
-        for (mirror, half) in self.mirrors.iter_mut().zip(halves).take(1 + usize::from(source.is_shown)) {
+        for (mirror, half) in
+            self.mirrors.iter_mut().zip(halves).take(1 + usize::from(source.is_shown))
+        {
             let news = mirror.update(source, half, drawings(source, half), &mut self.sheets);
             is_stale |= news.is_stale || news.is_reordered;
             is_reordered |= news.is_reordered;
@@ -108,7 +110,11 @@ impl Extractor {
             let Some(mut place) = place.map(Place::from) else { continue };
             (place.layer, place.z) = (stacking.layer, stacking.z.into());
             if let Some((figure, offset)) = stacking.figure {
-                let y = if figure == *entity { Some(place.transform.translation.y) } else { y_of(figure) };
+                let y = if figure == *entity {
+                    Some(place.transform.translation.y)
+                } else {
+                    y_of(figure)
+                };
                 place.sort_y = y.map(|y| y + offset);
             }
             if *has_more {
@@ -123,16 +129,23 @@ impl Extractor {
         }
     }
 
-    fn state_marks(&mut self, canvas: &mut Canvas, source: CanvasSource<'_>, marks: &[(Mark, Place)]) {
+    fn state_marks(
+        &mut self,
+        canvas: &mut Canvas,
+        source: CanvasSource<'_>,
+        marks: &[(Mark, Place)],
+    ) {
         self.awaits_sketch = false;
         for (mark, place) in marks {
             match mark {
                 Mark::Shape(shape, paint) => canvas.shape(shape, paint, *place),
                 Mark::Sprite(sprite) if !sprite.visible => {}
-                Mark::Sprite(sprite) => match self.sheets.look(source, sprite, None, &|| "Sketch".into()) {
-                    Some(look) => self.sheets.state(canvas, &look, *place),
-                    None => self.awaits_sketch = true,
-                },
+                Mark::Sprite(sprite) => {
+                    match self.sheets.look(source, sprite, None, &|| "Sketch".into()) {
+                        Some(look) => self.sheets.state(canvas, &look, *place),
+                        None => self.awaits_sketch = true,
+                    }
+                }
             }
         }
     }

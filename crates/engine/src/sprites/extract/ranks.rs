@@ -61,7 +61,8 @@ impl Ranks {
                 let own = above.below(entity, order);
                 visit(entity, own, (rank, count));
                 count += 1;
-                ahead.extend(node.map_or(&[][..], Node::children).iter().rev().map(|&it| (it, own)));
+                ahead
+                    .extend(node.map_or(&[][..], Node::children).iter().rev().map(|&it| (it, own)));
             }
         }
     }

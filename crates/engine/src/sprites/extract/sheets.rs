@@ -117,10 +117,13 @@ impl Sheets {
                 let outcome = resource_in(source.presentation, source.resources, name)?;
                 let failure = outcome.as_ref().err().map(ToString::to_string);
                 failure.iter().for_each(|cause| self.say(format!("{}: {cause}", owner())));
+                let faults = outcome.iter().flat_map(|sheet| sheet.faults());
+                faults.for_each(|fault| self.say(fault.to_string()));
                 let sheet = outcome.unwrap_or_else(|error| SpriteSheet::unread([error]).into());
                 let free = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
                 self.slots.resize_with(self.slots.len().max(free + 1), || None);
-                self.slots[free] = Some(Slot { name: name.clone(), sheet, failure, images: Vec::new() });
+                self.slots[free] =
+                    Some(Slot { name: name.clone(), sheet, failure, images: Vec::new() });
                 *self.by_name.entry(name.clone()).or_insert(free as u32)
             }
         };
@@ -140,16 +143,26 @@ impl Sheets {
                 .with_anchor(sprite.drawn_anchor())
                 .with_flip(sprite.flip_x, sprite.flip_y)
         };
-        let tinted = |size| plain(size).with_tint(sprite.tint).with_blending(blending(sprite.additive));
+        let tinted =
+            |size| plain(size).with_tint(sprite.tint).with_blending(blending(sprite.additive));
         if !sprite.has_source() {
-            return Some(Look { ink: Ink::WHITE, sprite: tinted(sprite.size_in(None)), lacks_clip: false });
+            return Some(Look {
+                ink: Ink::WHITE,
+                sprite: tinted(sprite.size_in(None)),
+                lacks_clip: false,
+            });
         }
         let (slot, sheet) = self.find(source, &sprite.source, owner)?;
         let (cutout, size) = (sheet.cutout(&sprite.frame), sprite.size_in(Some(sheet)));
-        let lacks_clip = flipbook.is_some_and(|it| !it.clip.is_empty() && sheet.clip(&it.clip).is_none());
+        let lacks_clip =
+            flipbook.is_some_and(|it| !it.clip.is_empty() && sheet.clip(&it.clip).is_none());
         if cutout.image.is_some() && !lacks_clip {
             let ink = Ink::new(slot, Some(sprite.sampling.unwrap_or(sheet.atlas().sampling)));
-            return Some(Look { ink, sprite: tinted(size).with_region(pixels(cutout.region)), lacks_clip });
+            return Some(Look {
+                ink,
+                sprite: tinted(size).with_region(pixels(cutout.region)),
+                lacks_clip,
+            });
         }
         if let Some(fault) = frame_fault(sprite, sheet) {
             self.say(format!("{}: {fault}", owner()));

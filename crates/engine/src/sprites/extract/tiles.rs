@@ -70,7 +70,8 @@ impl Tiles {
         let old = std::mem::replace(&mut tiles.map, map.clone());
         let mut faults = Vec::new();
         if old.legend.len() != map.legend.len() {
-            let faces = map.legend.iter().filter_map(|(key, it)| Some((key.parse().ok()?, tiles.face(it))));
+            let faces =
+                map.legend.iter().filter_map(|(key, it)| Some((key.parse().ok()?, tiles.face(it))));
             tiles.faces = faces.collect();
             faults.extend(tiles.sheet.iter().flat_map(|sheet| legend_faults(map, sheet)));
         }
@@ -90,7 +91,8 @@ impl Tiles {
         for (&symbol, rows) in &animated {
             let Some(face) = self.map.tile_of(symbol).map(|tile| self.face(tile)) else { continue };
             if self.faces.insert(symbol, face) != Some(face) {
-                let cells = rows.iter().flat_map(|(&y, row)| row.iter().map(move |&x| IVec2::new(x, y)));
+                let cells =
+                    rows.iter().flat_map(|(&y, row)| row.iter().map(move |&x| IVec2::new(x, y)));
                 cells.for_each(|cell| self.show(cell, face));
                 has_changed = true;
             }
