@@ -29,7 +29,9 @@ pub use crate::render::{
     Outline, Pen, PointLight, RenderPlugin, Renderer, Sky, SpotLight, ToneCurve,
 };
 #[cfg(feature = "render")]
-pub use crate::render::{Camera2d, Framing, RenderStats, Screen, Viewport, Viewports};
+pub use crate::render::{
+    Camera2d, Framing, Paint, Place, RenderStats, Screen, Stroke, Viewport, Viewports,
+};
 pub use crate::resources::{File, Ref, Resources};
 pub use crate::runtime::{
     App, Flow, Game, GameContext, Keep, OwnWorld, Plugin, Rewind, Saves, Time, stage,
@@ -41,12 +43,12 @@ pub use crate::scene::{
 pub use crate::signals::Signal;
 #[cfg(feature = "spatial")]
 pub use crate::spatial::{Bounds, Convex, NodeHit, Spatial, SpatialContext, SpatialWorld};
-#[cfg(feature = "render")]
-pub use crate::sprites::Renderer2d;
 pub use crate::sprites::{
     Atlas, AtlasClip, AtlasGrid, FLIPBOOK_FINISHED, Flipbook, Frame, Order2d, Playback, Sampling,
     Shape2d, Sprite, SpriteSheet, Tile, TileMap,
 };
+#[cfg(feature = "render")]
+pub use crate::sprites::{Renderer2d, Sketch};
 #[cfg(feature = "ui")]
 pub use crate::text::{Font, Text, TextAlign, TextOutline, TextShadow, TextStyle, TextWrap};
 #[cfg(feature = "ui")]

@@ -21,7 +21,10 @@ fn check_finds_a_fault_through_an_atlas_or_a_scene() {
         assert_eq!(found, (1, 1), "{}", outcome.errors);
     };
     project.write("game/b.scene.ron", scene.replace("head", "haed"));
-    says("b.scene.ron", r#"/it: Sprite of "a": "haed" is not a region of the atlas; did you mean "head"?"#);
+    says(
+        "b.scene.ron",
+        r#"/it: Sprite of "a": "haed" is not a region of the atlas; did you mean "head"?"#,
+    );
     project.write("game/a.atlas.ron", atlas.replace("(4, 4)", "(5, 4)"));
     for file in ["a.atlas.ron", "b.scene.ron"] {
         says(file, "a.atlas.ron:1:47: a frame of 5x4 pixels at (0, 0) reaches outside");

@@ -4,7 +4,10 @@ use windback_content::{Atlas, AtlasClip, AtlasGrid, ColorSpace, Image, Playback,
 use windback_math::UVec2;
 
 fn sheet(atlas: Atlas, width: u32, height: u32) -> SpriteSheet {
-    SpriteSheet::new(atlas, Ok(Arc::new(Image::from_fn(width, height, ColorSpace::Srgb, |_, _| [0; 4]))))
+    SpriteSheet::new(
+        atlas,
+        Ok(Arc::new(Image::from_fn(width, height, ColorSpace::Srgb, |_, _| [0; 4]))),
+    )
 }
 
 #[test]
@@ -44,14 +47,17 @@ fn each_fault_is_found_and_spoils_no_other_frame() {
 #[test]
 fn a_grid_of_huge_numbers_does_not_overflow() {
     let spaced = AtlasGrid::new(4, 4).with_spacing(UVec2::MAX);
-    let drawn = |grid, index: u32| sheet(Atlas::new("it").with_grid(grid), 8, 8).cutout(&index.into()).image.is_some();
+    let drawn = |grid, index: u32| {
+        sheet(Atlas::new("it").with_grid(grid), 8, 8).cutout(&index.into()).image.is_some()
+    };
     assert!(drawn(spaced, 0) && !drawn(spaced, 1) && !drawn(spaced, u32::MAX));
     assert!(!drawn(spaced.with_margin(UVec2::MAX), 0) && !drawn(AtlasGrid::new(u32::MAX, 1), 0));
 }
 
 #[test]
 fn playback_loops_stops_or_goes_to_and_fro() {
-    let places = |way: Playback, count| (0..8).map(|it| way.place(it.into(), count)).collect::<Vec<_>>();
+    let places =
+        |way: Playback, count| (0..8).map(|it| way.place(it.into(), count)).collect::<Vec<_>>();
     assert_eq!(places(Playback::Loop, 3), [0, 1, 2, 0, 1, 2, 0, 1]);
     assert_eq!(places(Playback::Once, 3), [0, 1, 2, 2, 2, 2, 2, 2]);
     assert_eq!(places(Playback::PingPong, 3), [0, 1, 2, 1, 0, 1, 2, 1]);

@@ -21,7 +21,8 @@ fn the_last_row_is_at_the_bottom() {
 #[test]
 fn cells_and_the_world_correspond_under_a_pose() {
     let turn = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
-    let pose = Affine3A::from_scale_rotation_translation(Vec3::new(2.0, 2.0, 0.0), turn, Vec3::X * 10.0);
+    let pose =
+        Affine3A::from_scale_rotation_translation(Vec3::new(2.0, 2.0, 0.0), turn, Vec3::X * 10.0);
     // The middle is (3, 2.5), doubled and turned to (-5, 6).
     assert!(room().cell_to_world(&pose, IVec2::new(1, 2)).abs_diff_eq(Vec2::new(5.0, 6.0), 1e-5));
     assert_eq!(room().world_to_cell(&pose, Vec2::new(5.0, 6.0)), IVec2::new(1, 2));
@@ -39,7 +40,8 @@ fn a_box_finds_the_tiles_that_it_touches_however_large_it_is() {
 
 #[test]
 fn edits_agree_with_a_plain_grid_and_leave_copies_alone() {
-    let (mut map, mut twin, mut rng) = (TileMap::new(UVec2::splat(6), Vec2::ONE), [['.'; 6]; 6], Rng::new(3));
+    let (mut map, mut twin, mut rng) =
+        (TileMap::new(UVec2::splat(6), Vec2::ONE), [['.'; 6]; 6], Rng::new(3));
     for _ in 0..300 {
         let mut pick = |count: f32| rng.range(0.0..count) as usize;
         let (x, y, symbol) = (pick(7.0), pick(7.0), ['#', '.', 'é', '水'][pick(4.0)]);

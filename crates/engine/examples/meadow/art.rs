@@ -46,7 +46,9 @@ pub(crate) fn image() -> Image {
             (tile, 0) => ground(tile, x % 16, y),
             (pose @ 0..3, 1) => figure(pose as usize, x as usize % 16, y as usize % 16),
             (0..2, 2..) => tree(x, y - 32),
-            _ if Vec2::new((x as f32 - 38.5) / 7.0, (y as f32 - 34.5) / 3.0).length() < 1.0 => 0x10281870,
+            _ if Vec2::new((x as f32 - 38.5) / 7.0, (y as f32 - 34.5) / 3.0).length() < 1.0 => {
+                0x10281870
+            }
             _ => 0,
         };
         color.to_be_bytes()

@@ -10,52 +10,7 @@ use windback::content::MemorySource;
 use windback::math::IVec2;
 use windback::prelude::*;
 
-const SCENE: &str = r##"(
-    format: 1,
-    resources: {"art": File(path: "meadow.atlas.ron")},
-    nodes: [
-        (id: "eye", components: {
-            "Transform": (translation: (10, 5.5, 0)),
-            "Camera2d": (framing: PixelPerfect(size: (320, 176), per_unit: 16, bars: "#181820")),
-        }),
-        (id: "map", components: {
-            "Order2d": (layer: -1),
-            "TileMap": (
-                atlas: "art",
-                legend: {
-                    ".": (frame: 0),
-                    ",": (frame: 0, flip_x: true, flip_y: true),
-                    "*": (frame: 1),
-                    "=": (frame: 2),
-                    "~": (clip: "waves", solid: true),
-                    "#": (frame: 6, solid: true),
-                },
-                rows: [
-                    "#########==#########",
-                    "#.,.*..,.==.,..,.*.#",
-                    "#,..,.*..==,.~~~~.,#",
-                    "#.*..,..,==.~~~~~~.#",
-                    "#.,...,..==,.~~~~,.#",
-                    "#,.=========.,..*..#",
-                    "#..=.,*.,===========",
-                    "#*.=,...,.*.,..,..,#",
-                    "#.,=..,...,...*,...#",
-                    "#..,.*..,....,...*.#",
-                    "####################",
-                ],
-            ),
-        }),
-        (id: "pointer", presentation: true, aspects: {"Gardener": ()}),
-        (id: "hero", instance: "figure.scene.ron", components: {"Transform": (translation: (9.5, 5.2, 0))},
-            aspects: {"Walker": (speed: 4, is_player: true)}),
-        (id: "ann", instance: "figure.scene.ron", components: {"Transform": (translation: (5.6, 6.4, 0))}),
-        (id: "bob", instance: "figure.scene.ron", components: {"Transform": (translation: (14.4, 2.6, 0))}),
-        (id: "oak", instance: "tree.scene.ron", components: {"Transform": (translation: (5, 6.7, 0))}),
-        (id: "elm", instance: "tree.scene.ron", components: {"Transform": (translation: (2.6, 7.2, 0))}),
-        (id: "ash", instance: "tree.scene.ron", components: {"Transform": (translation: (13.6, 1.6, 0))}),
-        (id: "yew", instance: "tree.scene.ron", components: {"Transform": (translation: (7, 1.8, 0))}),
-    ],
-)"##;
+const SCENE: &str = include_str!("main.scene.ron");
 
 /// Its shadow is in a layer of its own, under every figure.
 const FIGURE: &str = r#"(format: 1, root: "body", resources: {"art": File(path: "meadow.atlas.ron")}, nodes: [
@@ -121,7 +76,8 @@ impl Aspect for Gardener {
         let Some(point) = Viewports::of(cx.world()).pointer_2d() else { return Ok(()) };
         let map = cx.get_at::<TileMap>(cx.find("/map")?)?;
         let cell = map.cell_at(point);
-        let (place, is_grass) = (Place::at(map.cell_center(cell)), matches!(map.symbol(cell), Some('.' | ',')));
+        let (place, is_grass) =
+            (Place::at(map.cell_center(cell)), matches!(map.symbol(cell), Some('.' | ',')));
         if is_grass {
             let frame = Shape2d::Rectangle { size: Vec2::splat(15.0 / 16.0) };
             let paint = Paint::stroke(Stroke::units(Color::WHITE, 1.0 / 16.0));

@@ -12,6 +12,7 @@ use crate::ecs::{Component, Entity, Without, World};
 use crate::resources::Resources;
 use crate::runtime::{Time, WorldKey, simulations};
 use crate::scene::{Inactive, Simulation};
+use crate::sprites::Extractor;
 
 /// In the order of [`simulations`], so the first is of the shown world and the presentation.
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(super) struct Scenes(Vec<WorldScene>);
 pub(super) struct WorldScene {
     pub(super) scene: RenderScene,
     pub(super) canvas: Canvas,
+    extractor: Extractor,
     /// The simulated world that is mirrored.
     pub(super) world: Option<WorldKey>,
     /// That world's time as it is drawn, in seconds, so that what it animates pauses and rewinds.
@@ -130,6 +132,7 @@ impl WorldScene {
     /// Whether something is left out until its resources have loaded.
     pub(super) fn is_loading(&self) -> bool {
         self.mirrors.iter().any(Mirror::is_waiting)
+            || self.extractor.is_loading()
             || self.uploads.is_waiting()
             || self.panorama.as_ref().is_some_and(|it| it.is_loading)
     }
@@ -152,9 +155,11 @@ impl WorldScene {
 
     fn clear_canvas(&mut self) {
         self.canvas.clear();
+        self.extractor = Extractor::default();
     }
 
     fn state_canvas(&mut self, source: CanvasSource<'_>) {
+        self.extractor.extract(&mut self.canvas, source);
         self.canvas.lines.clear();
         for lines in source.worlds().rev().filter_map(World::singleton) {
             self.canvas.lines.extend(lines);

@@ -135,7 +135,9 @@ fn advance(world: &mut World, sheets: &Sheets) -> Result {
         let Some(clip) = sheet.as_ref().ok().and_then(|sheet| sheet.clip(&book.clip)) else {
             if fault.is_none() {
                 let cause = match sheet {
-                    Ok(sheet) => sheet.lacks_clip(&book.clip).or(sheet.faults().first().map(ToString::to_string)),
+                    Ok(sheet) => sheet
+                        .lacks_clip(&book.clip)
+                        .or(sheet.faults().first().map(ToString::to_string)),
                     Err(error) => Some(error.to_string()),
                 };
                 fault = cause.map(|cause| (node, cause));

@@ -113,7 +113,7 @@ impl Tiles {
 
     fn follow_row(&mut self, y: i32, new: &TileMap, old: &TileMap) {
         self.animated.values_mut().for_each(|rows| _ = rows.remove(&y));
-        let mut last = None;
+        let mut last: Option<(Option<char>, Face, bool)> = None;
         for x in 0..i32::MAX {
             let cell = IVec2::new(x, y);
             let (symbol, was) = (new.symbol(cell), old.symbol(cell));

@@ -14,7 +14,9 @@ use crate::fixture::{part, steps};
 const PANE: &str = r#"(id: "pane", presentation: true, components: {"Viewport": (camera: "eye", update: OnDemand)}),"#;
 
 fn live(app: &mut App, size: &str) -> Game {
-    app.plugin(RenderPlugin::default().every_frame()).build_with(["--headless", "--size", size]).unwrap()
+    app.plugin(RenderPlugin::default().every_frame())
+        .build_with(["--headless", "--size", size])
+        .unwrap()
 }
 
 fn redraw(game: &mut Game) {
@@ -47,7 +49,10 @@ fn meddle(world: &mut World) {
                 let it = world.find_with::<TileMap>(None).next().map_or(it, |found| found.0);
                 let mut map = world.get::<TileMap>(it).cloned().unwrap_or(blank);
                 let tile = [Tile::new(0), Tile::new(3), Tile::animated("cycle")];
-                map.paint(IVec2::new(rng.below(4) as i32, rng.below(2) as i32), &tile[rng.below(3)]);
+                map.paint(
+                    IVec2::new(rng.below(4) as i32, rng.below(2) as i32),
+                    &tile[rng.below(3)],
+                );
                 _ = world.insert(it, map);
             }
         }
@@ -92,12 +97,16 @@ fn a_moving_sprite_is_drawn_between_its_last_two_places() {
 
 #[test]
 fn a_still_frame_uploads_nothing_and_an_edit_of_a_large_map_little() {
-    let nodes = at("map", [0, 0], "", r#""TileMap": ()"#) + &at("it", [1, 1], "", r#""Sprite": (source: "cells")"#);
+    let nodes = at("map", [0, 0], "", r#""TileMap": ()"#)
+        + &at("it", [1, 1], "", r#""Sprite": (source: "cells")"#);
     let (device, recording) = Device::recording();
     let plugin = RenderPlugin::default().every_frame().device(move |_| Ok(device));
-    let mut game = disk(&nodes).app().plugin(plugin).build_with(["--headless", "--size", "64x32"]).unwrap();
+    let mut game =
+        disk(&nodes).app().plugin(plugin).build_with(["--headless", "--size", "64x32"]).unwrap();
     let rows = vec!["#".repeat(256); 128];
-    *part(&mut game, "map") = TileMap::from_rows(rows, Vec2::splat(1.0 / 32.0)).with_atlas("cells").with_tile('#', Tile::new(1));
+    *part(&mut game, "map") = TileMap::from_rows(rows, Vec2::splat(1.0 / 32.0))
+        .with_atlas("cells")
+        .with_tile('#', Tile::new(1));
     let uploaded = |game: &mut Game| {
         recording.take_calls();
         steps(game, 2);
@@ -116,11 +125,15 @@ fn a_still_frame_uploads_nothing_and_an_edit_of_a_large_map_little() {
 
 #[test]
 fn a_viewport_shows_the_sprites_of_a_world_of_its_own() {
-    let disk = disk(r#"(id: "pane", components: {"OwnWorld": (scene: "b.scene.ron"), "Viewport": ()}),"#);
-    disk.scene("b.scene.ron", r#"resources: {"own": File(path: "art/cells.atlas.ron")}, nodes: [
+    let disk =
+        disk(r#"(id: "pane", components: {"OwnWorld": (scene: "b.scene.ron"), "Viewport": ()}),"#);
+    disk.scene(
+        "b.scene.ron",
+        r#"resources: {"own": File(path: "art/cells.atlas.ron")}, nodes: [
         (id: "eye", components: {"Camera2d": (framing: Height(units: 4))}),
         (id: "it", components: {"Sprite": (source: "own", frame: 3)}),
-    ]"#);
+    ]"#,
+    );
     let mut game = disk.app().build().unwrap();
     steps(&mut game, 3);
     assert_eq!(letters(&mut game), "........ ...rg... ...bw... ........");

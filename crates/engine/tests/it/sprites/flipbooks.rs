@@ -24,7 +24,8 @@ fn frames(game: &mut Game, id: &str, ticks: usize) -> String {
 fn each_frame_lasts_as_many_ticks_as_the_rate_says() {
     let mut game = start(&book("it", "", r#"clip: "cycle""#));
     assert_eq!(frames(&mut game, "it", 36), "000000111111222222".repeat(2));
-    *part(&mut game, "it") = Flipbook::new("cycle").with_rate(30.0).with_playback(Playback::PingPong);
+    *part(&mut game, "it") =
+        Flipbook::new("cycle").with_rate(30.0).with_playback(Playback::PingPong);
     assert_eq!(frames(&mut game, "it", 11), "00112211001");
 
     part::<Flipbook>(&mut game, "it").paused = true;
@@ -51,7 +52,7 @@ impl Aspect for Fighter {
     fn fixed_update(&mut self, cx: &mut Context) -> Result {
         if cx.action("swing").presses() > 0 {
             cx.get_mut::<Flipbook>()?.restart();
-            let (map, cell) = (cx.find("/map")?, IVec2::new(cx.rng().below(3) as i32, 0));
+            let (map, cell) = (cx.find("/map")?, IVec2::new(cx.rng()?.below(3) as i32, 0));
             cx.get_mut_at::<TileMap>(map)?.paint(cell, &Tile::new(self.ends.len() as u32 % 4));
         }
         Ok(())
@@ -60,7 +61,8 @@ impl Aspect for Fighter {
 
 fn duel() -> App {
     let map = at("map", [0, 0], "", r#""TileMap": (atlas: "cells", rows: ["...", "..."])"#);
-    let mut app = disk(&(book("it", r#"aspects: {"Fighter": ()},"#, r#"clip: "flash""#) + &map)).app();
+    let mut app =
+        disk(&(book("it", r#"aspects: {"Fighter": ()},"#, r#"clip: "flash""#) + &map)).app();
     app.aspect::<Fighter>().bind("swing", Binding::button(Key::Space));
     app
 }

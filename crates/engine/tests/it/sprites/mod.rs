@@ -53,7 +53,9 @@ fn start(nodes: &str) -> Game {
 
 /// A node at a place. `more` is its other fields.
 fn at(id: &str, [x, y]: [i32; 2], more: &str, components: &str) -> String {
-    format!(r#"(id: "{id}", {more} components: {{"Transform": (translation: ({x}, {y}, 0)), {components}}}),"#)
+    format!(
+        r#"(id: "{id}", {more} components: {{"Transform": (translation: ({x}, {y}, 0)), {components}}}),"#
+    )
 }
 
 /// A letter for each pixel of a picture of 8 by 4, with a space between rows: `.` is black, and `?`
