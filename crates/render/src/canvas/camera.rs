@@ -138,7 +138,8 @@ impl Viewpoint2d {
             rect: PixelRect::of_size(size),
             eye: if pose.translation.is_finite() { pose.translation } else { Vec2::ZERO },
             middle: room / 2.0,
-            right: pose.x_axis.normalize_or(Vec2::X),
+            // By its Y, so that a camera on a node that is mirrored to face left stays upright.
+            right: -pose.y_axis.normalize_or(Vec2::Y).perp(),
             scale: 1.0,
             grid: None,
             pixel: within(scale_factor, 1e-3..=1e3, 1.0),

@@ -163,14 +163,14 @@ impl<'a> Gather<'a> {
         let fill = paint.fill.map(|color| (color, None));
         let finish = Finish { sampling: Sampling::Smooth, blending: paint.blending, hidden: false };
         for (color, stroke) in fill.into_iter().chain(paint.stroke.map(|it| (it.color, Some(it)))) {
-            let fitted = self.meshes.get(outline, stroke, scale, self.viewpoint.pixel);
-            let [r, g, b, a] = Color { a: color.a * fitted.opacity, ..color }.to_srgb8();
-            let vertices = fitted.corners().map(|(at, is_inner)| DrawVertex {
+            let (mesh, opacity) = self.meshes.get(outline, stroke, scale, self.viewpoint.pixel);
+            let [r, g, b, a] = Color { a: color.a * opacity, ..color }.to_srgb8();
+            let vertices = mesh.corners.iter().map(|&(at, is_inner)| DrawVertex {
                 position: transform.transform_point2(at).into(),
                 uv: [0.0; 2],
                 color: [r, g, b, if is_inner { a } else { 0 }],
             });
-            self.batches.triangles(self.world, finish, vertices, fitted.indices());
+            self.batches.triangles(self.world, finish, vertices, &mesh.indices);
         }
         true
     }

@@ -151,7 +151,7 @@ impl Canvas {
     }
 
     /// States a shape. A rectangle or a circle costs what a sprite does. A polygon or a path is
-    /// tessellated when it is first seen, and again at each doubling of its size on the screen.
+    /// tessellated when it is first seen, and again when its size on the screen has changed by some percent.
     pub fn shape(&mut self, shape: &Shape2d, paint: &Paint, place: Place) {
         let stroke = paint.stroke.filter(|it| it.width > 0.0 && it.width.is_finite());
         let (half, radius) = match *shape {

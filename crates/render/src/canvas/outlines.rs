@@ -12,8 +12,10 @@ use crate::{LineCap, LineJoin, Stroke};
 /// A shape is tessellated at about its size in pixels, but no larger than this, within which
 /// `f32` still tells a hundredth of a pixel.
 const LARGEST: f32 = 65_536.0;
-/// How many stretches and widths in pixels are told apart, from one to its double.
-const STEPS_AN_OCTAVE: f32 = 32.0;
+/// How many sizes are told apart, from one to its double. A soft edge is then within 5% of a pixel.
+const STEPS_FOR_EDGES: f32 = 8.0;
+/// The same for a stroke whose width is in pixels, which is then right to about 1%.
+const STEPS_FOR_WIDTHS: f32 = 32.0;
 /// A mesh is freed when it has been unused for this many gatherings, or at most twice as many.
 const LIFETIME: u64 = 16;
 
@@ -70,9 +72,9 @@ fn digest(shape: &Shape2d) -> Option<u64> {
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Key {
     digest: u64,
-    /// The bits of how much the shape was enlarged each way.
-    stretch: [u32; 2],
-    /// The bits of its width, and whether that is in the enlarged space.
+    /// The bits of its pixels for each unit, each way.
+    scale: [u32; 2],
+    /// The bits of its width, and whether that is in pixels.
     stroke: Option<(u32, bool, LineJoin, LineCap)>,
 }
 
@@ -83,57 +85,44 @@ pub(super) struct Meshes {
     gatherings: u64,
 }
 
-/// A mesh, and how its edge is softened at one size.
-pub(super) struct Fitted<'a> {
-    mesh: &'a Feathered,
-    shrink: Vec2,
-    /// How far the inner and the outer rim lie outside the edge, in the mesh's units.
-    rims: [f32; 2],
-    /// Less than 1 for what is thinner than a pixel, and drawn wider than it is.
-    pub(super) opacity: f32,
-}
-
-fn stepped(value: f32) -> f32 {
-    scalar::exp2((scalar::log2(value) * STEPS_AN_OCTAVE).round() / STEPS_AN_OCTAVE)
+fn stepped(value: f32, steps_an_octave: f32) -> f32 {
+    scalar::exp2((scalar::log2(value) * steps_an_octave).round() / steps_an_octave)
 }
 
 impl Meshes {
-    /// The fill, or a stroke. `scale` is pixels for each of the shape's units, along its two axes,
-    /// and `pixel` how many count as one in a stroke's width.
+    /// The fill or a stroke, and its opacity. `scale` is pixels for each of the shape's units, along
+    /// its two axes, and `pixel` how many count as one in a stroke's width.
     pub(super) fn get(
         &mut self,
         outline: &Outline,
         stroke: Option<Stroke>,
         scale: Vec2,
         pixel: f32,
-    ) -> Fitted<'_> {
+    ) -> (&Feathered, f32) {
         let scale = scale.clamp(Vec2::splat(1e-12), Vec2::splat(1e12));
-        let shape = Vec2::new(1.0, stepped(scale.y / scale.x));
-        let own_width = stroke.filter(|it| !it.in_pixels).map_or(0.0, |it| it.width);
-        let reach = (outline.bounds.0.abs().max(outline.bounds.1.abs()) + own_width) * shape;
-        let times = scalar::exp2(scalar::log2(scale.x.min(LARGEST / reach.max_element())).ceil());
-        let (stretch, pixels_a_unit) = (shape * times, scale.x / times);
+        let pixels =
+            stroke.map(|it| it.width * if it.in_pixels { pixel } else { scale.max_element() });
+        // What is thinner than a pixel is drawn one wide, and fainter.
+        let is_even = stroke.is_some_and(|it| it.in_pixels) || pixels.is_some_and(|it| it < 1.0);
+        let steps = if is_even { STEPS_FOR_WIDTHS } else { STEPS_FOR_EDGES };
+        let scale = scale.map(|it| stepped(it, steps));
 
-        let mut opacity = 1.0;
-        let nib = stroke.map(|Stroke { width, in_pixels, join, cap, .. }| {
-            let pixels = width * if in_pixels { pixel } else { scale.max_element() };
-            opacity = pixels.min(1.0);
-            let is_even = in_pixels || pixels < 1.0;
-            let even = || stepped((pixels.max(1.0) / pixels_a_unit).min(LARGEST));
-            Nib { width: if is_even { even() } else { width }, is_even, join, cap }
+        let own_width = stroke.filter(|_| !is_even).map_or(0.0, |it| it.width);
+        let reach = (outline.bounds.0.abs().max(outline.bounds.1.abs()) + own_width) * scale;
+        let shrink = (LARGEST / reach.max_element()).min(1.0);
+        let nib = stroke.zip(pixels).map(|(Stroke { width, join, cap, .. }, pixels)| {
+            let width = if is_even { (pixels.max(1.0) * shrink).min(LARGEST) } else { width };
+            Nib { width, is_even, join, cap }
         });
         let key = Key {
             digest: outline.digest,
-            stretch: stretch.to_array().map(f32::to_bits),
+            scale: scale.to_array().map(f32::to_bits),
             stroke: nib.map(|it| (it.width.to_bits(), it.is_even, it.join, it.cap)),
         };
-        let make = || (tessellate::feathered(&outline.shape, stretch, nib), 0);
+        let make = || (tessellate::feathered(&outline.shape, scale * shrink, shrink, nib), 0);
         let (mesh, used) = self.all.entry(key).or_insert_with(make);
         *used = self.gatherings;
-
-        let thickness = (mesh.thickness * pixels_a_unit).min(1.0);
-        let rims = [-thickness / 2.0, 1.0 - thickness / 2.0].map(|it| it / pixels_a_unit);
-        Fitted { mesh, shrink: stretch.recip(), rims, opacity: opacity * thickness }
+        (mesh, mesh.opacity * pixels.map_or(1.0, |it| it.min(1.0)))
     }
 
     /// Call it after each gathering.
@@ -142,19 +131,5 @@ impl Meshes {
         if self.gatherings.is_multiple_of(LIFETIME) {
             self.all.retain(|_, (_, used)| *used + LIFETIME >= self.gatherings);
         }
-    }
-}
-
-impl Fitted<'_> {
-    /// In the shape's own space, each with whether it is covered, or on the outer rim.
-    pub(super) fn corners(&self) -> impl Iterator<Item = (Vec2, bool)> {
-        self.mesh.corners.iter().map(|corner| {
-            let rim = self.rims[usize::from(corner.is_outer)];
-            ((corner.position + corner.outward * rim) * self.shrink, !corner.is_outer)
-        })
-    }
-
-    pub(super) fn indices(&self) -> &[u32] {
-        &self.mesh.indices
     }
 }

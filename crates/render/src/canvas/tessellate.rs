@@ -14,6 +14,9 @@ use crate::{LineCap, LineJoin};
 
 /// How far straight edges may stray from a curve, in units of about a pixel.
 const TOLERANCE: f32 = 0.08;
+/// The same for a stroke, as a share of its width. In a tight turn all the pieces of a wide one
+/// cross each other, which takes time by the square of their number.
+const STROKE_TOLERANCE: f32 = 1.0 / 1000.0;
 /// How far the rim may reach at a sharp corner, in its own widths.
 const LONGEST_MITER: f32 = 3.0;
 
@@ -30,31 +33,25 @@ pub(super) struct Nib {
 
 #[derive(Debug, Default)]
 pub(super) struct Feathered {
-    pub(super) corners: Vec<Corner>,
+    /// In the shape's own space, each with whether it is covered, or on the outer rim.
+    pub(super) corners: Vec<(Vec2, bool)>,
     pub(super) indices: Vec<u32>,
-    /// Twice the area over the perimeter: for a strip, its width.
-    pub(super) thickness: f32,
+    /// Less than 1 for what is thinner than a pixel, and drawn wider than it is.
+    pub(super) opacity: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Corner {
-    pub(super) position: Vec2,
-    /// Moving by this moves the edges that meet here one unit outward.
-    pub(super) outward: Vec2,
-    pub(super) is_outer: bool,
-}
-
-/// The fill of a shape, or its stroke, enlarged by `stretch`. It is empty if that cannot be done.
-pub(super) fn feathered(shape: &Shape2d, stretch: Vec2, nib: Option<Nib>) -> Feathered {
+/// The fill of a shape, or its stroke, for where it is enlarged by `stretch` and a pixel is then
+/// `pixel` long. It is empty if that cannot be done.
+pub(super) fn feathered(shape: &Shape2d, stretch: Vec2, pixel: f32, nib: Option<Nib>) -> Feathered {
     if !stretch.is_finite() || !stretch.recip().is_finite() {
         return Feathered::default();
     }
-    let contours = shape.contours(TOLERANCE / stretch.max_element());
-    let stretched = |by: Vec2| {
+    let stretched = |by: Vec2, tolerance: f32| {
+        let contours = shape.contours(tolerance / by.max_element());
         path(contours.iter().map(|it| (it.points.iter().map(move |&at| at * by), it.closed)))
     };
     let mesh = match nib {
-        None => fill(&stretched(stretch), FillRule::EvenOdd),
+        None => fill(&stretched(stretch, TOLERANCE), FillRule::EvenOdd),
         Some(nib) => {
             let evenly = stretch.max_element();
             let (before, width) = match nib.is_even {
@@ -63,14 +60,18 @@ pub(super) fn feathered(shape: &Shape2d, stretch: Vec2, nib: Option<Nib>) -> Fea
             };
             // A stroke's triangles overlap where it crosses itself or turns tightly. Filling their
             // outline covers each point once, so that a translucent one is even.
-            stroke(&stretched(before), Nib { width, ..nib }).and_then(|mesh| {
-                let place = |at: u32| mesh.vertices[at as usize] * stretch / before;
-                let loops = loops(boundary(&mesh)).into_iter();
-                fill(&path(loops.map(|it| (it.into_iter().map(place), true))), FillRule::NonZero)
-            })
+            let tolerance = TOLERANCE.max(width * STROKE_TOLERANCE);
+            stroke(&stretched(before, tolerance), Nib { width, ..nib }, tolerance).and_then(
+                |mesh| {
+                    let place = |at: u32| mesh.vertices[at as usize] * stretch / before;
+                    fill(&outline(boundary(&mesh), place), FillRule::NonZero)
+                },
+            )
         }
     };
-    mesh.map(|mesh| feather(&parted(&mesh))).unwrap_or_default()
+    let mut feathered = mesh.map(|mesh| feather(parted(&mesh), pixel)).unwrap_or_default();
+    feathered.corners.iter_mut().for_each(|(at, _)| *at /= stretch);
+    feathered
 }
 
 /// From points, and whether they close.
@@ -97,7 +98,7 @@ fn fill(path: &Path, rule: FillRule) -> Option<Mesh> {
     Some(mesh)
 }
 
-fn stroke(path: &Path, nib: Nib) -> Option<Mesh> {
+fn stroke(path: &Path, nib: Nib, tolerance: f32) -> Option<Mesh> {
     let join = match nib.join {
         LineJoin::Miter => lyon::LineJoin::Miter,
         LineJoin::Round => lyon::LineJoin::Round,
@@ -110,7 +111,7 @@ fn stroke(path: &Path, nib: Nib) -> Option<Mesh> {
     };
     let mut mesh = Mesh::new();
     let corner = |it: StrokeVertex<'_, '_>| Vec2::from(it.position().to_array());
-    let options = StrokeOptions::tolerance(TOLERANCE).with_line_width(nib.width);
+    let options = StrokeOptions::tolerance(tolerance).with_line_width(nib.width);
     let options = options.with_line_join(join).with_line_cap(cap);
     StrokeTessellator::new()
         .tessellate_path(path, &options, &mut BuffersBuilder::new(&mut mesh, corner))
@@ -148,14 +149,14 @@ fn boundary(mesh: &Mesh) -> Vec<[u32; 2]> {
 }
 
 /// Joins edges end to end. As many must leave each corner as reach it.
-fn loops(edges: Vec<[u32; 2]>) -> Vec<Vec<u32>> {
+fn outline(edges: Vec<[u32; 2]>, place: impl Fn(u32) -> Vec2) -> Path {
     let mut leaving: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
     edges.iter().for_each(|&[from, to]| leaving.entry(from).or_default().push(to));
     let walks = edges.iter().map(|&[mut at, _]| {
         let step = || leaving.get_mut(&at)?.pop().inspect(|&next| at = next);
         std::iter::from_fn(step).collect::<Vec<_>>()
     });
-    walks.filter(|walk| walk.len() > 2).collect()
+    path(walks.filter(|walk| walk.len() > 2).map(|walk| (walk.into_iter().map(&place), true)))
 }
 
 /// Gives each fan of triangles round a corner its own copy of that. Where a shape touches itself,
@@ -189,27 +190,39 @@ fn parted(mesh: &Mesh) -> Mesh {
     parted
 }
 
-fn feather(mesh: &Mesh) -> Feathered {
-    let edges = boundary(mesh);
+/// Moves the edge half a pixel in, and adds a rim that fades out over one pixel.
+fn feather(mut mesh: Mesh, pixel: f32) -> Feathered {
+    let edges = boundary(&mesh);
     let along = |[from, to]: [u32; 2]| mesh.vertices[to as usize] - mesh.vertices[from as usize];
-    let area: f32 = mesh.indices.as_chunks().0.iter().map(|it| area(mesh, it).abs()).sum();
+    let areas = |mesh: &Mesh| mesh.indices.as_chunks().0.iter().map(|it| area(mesh, it)).collect();
+    let before: Vec<f32> = areas(&mesh);
     let perimeter: f32 = edges.iter().map(|&edge| along(edge).length()).sum();
+    // For a strip, this is its width in pixels.
+    let thickness = 2.0 * before.iter().sum::<f32>().abs() / (perimeter * pixel).max(1e-30);
+    let opacity = thickness.min(1.0);
 
     let mut normals = vec![Vec2::ZERO; mesh.vertices.len()];
     for (edge, end) in edges.iter().flat_map(|&edge| edge.map(|end| (edge, end as usize))) {
         normals[end] -= along(edge).normalize_or_zero().perp();
     }
-    let corners = [false, true].into_iter().flat_map(|is_outer| {
-        mesh.vertices.iter().zip(&normals).map(move |(&position, &sum)| {
-            let miter = 2.0 * sum / sum.length_squared().max(1e-6);
-            Corner { position, outward: miter.clamp_length_max(LONGEST_MITER), is_outer }
-        })
-    });
-    let outer = mesh.vertices.len() as u32;
-    let rim = edges.iter().flat_map(|&[a, b]| [a, outer + a, outer + b, a, outer + b, b]);
-    Feathered {
-        corners: corners.collect(),
-        indices: mesh.indices.iter().copied().chain(rim).collect(),
-        thickness: 2.0 * area / perimeter.max(f32::MIN_POSITIVE),
+    let mut corners = Vec::with_capacity(2 * normals.len());
+    for (inner, sum) in mesh.vertices.iter_mut().zip(normals) {
+        let miter = (2.0 * sum / sum.length_squared().max(1e-6)).clamp_length_max(LONGEST_MITER);
+        *inner -= miter * pixel * opacity / 2.0;
+        corners.extend([(*inner, true), (*inner + miter * pixel, false)]);
     }
+    let rim = edges.iter().map(|edge| edge.map(|end| 2 * end));
+    let mut indices: Vec<_> = rim.flat_map(|[a, b]| [a, a + 1, b + 1, a, b + 1, b]).collect();
+
+    // A sliver that has turned over would be blended three times, as a streak across the inside.
+    let is_folded = areas(&mesh).iter().zip(&before).any(|(now, was): (&f32, _)| now * was <= 0.0);
+    let refill = || fill(&outline(edges, |at| mesh.vertices[at as usize]), FillRule::NonZero);
+    match (is_folded && thickness > 1.5).then(refill).flatten() {
+        Some(core) => {
+            indices.extend(core.indices.iter().map(|at| corners.len() as u32 + at));
+            corners.extend(core.vertices.iter().map(|&at| (at, true)));
+        }
+        None => indices.extend(mesh.indices.iter().map(|at| 2 * at)),
+    }
+    Feathered { corners, indices, opacity }
 }

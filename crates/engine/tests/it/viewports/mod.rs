@@ -2,6 +2,7 @@
 
 mod changes;
 mod cost;
+mod flat;
 mod pictures;
 mod pointer;
 

@@ -40,6 +40,14 @@ fn a_point_is_drawn_at_the_pixel_that_leads_back_to_it() {
 }
 
 #[test]
+fn a_camera_that_is_scaled_or_mirrored_sees_the_same() {
+    let [plain, mirrored] = [Vec2::ONE, Vec2::new(-3.0, 2.0)].map(|scale| {
+        Viewpoint2d::new(&Camera2d::default(), Affine2::from_scale(scale), UVec2::splat(64), 1.0)
+    });
+    assert_eq!(plain, mirrored);
+}
+
+#[test]
 fn pixel_art_is_whole_squares_between_bars_wherever_it_and_the_camera_are() {
     let mut easel = Easel::on(Api::Gl);
     let framing =

@@ -1,6 +1,6 @@
 use std::f32::consts::PI;
 
-use windback_math::{Color, PathStep, Shape2d, Vec2, Vec3};
+use windback_math::{Color, PathStep, Rng, Shape2d, Vec2, Vec3};
 use windback_render::{Blending, LineCap, LineJoin, Paint, Stroke};
 use windback_rhi_wgpu::Api;
 
@@ -68,7 +68,7 @@ fn each_pixel_is_covered_as_far_as_the_shape_covers_it() {
                         points.map(|it| Vec2::new(x as f32 - 32.0 + it.x, 32.0 - y as f32 - it.y));
                     let inside = points.filter(|&it| shape.contains(undo.transform_point2(it)));
                     let error = picture.pixel(x, y).x - inside.count() as f32 / 64.0;
-                    assert!(error.abs() < 0.2, "{shape:?} is out by {error} at {x}, {y}");
+                    assert!(error.abs() < 0.25, "{shape:?} is out by {error} at {x}, {y}");
                 }
             }
         }
@@ -130,6 +130,40 @@ fn a_translucent_stroke_is_even_where_it_crosses_itself() {
         Easel::on(Api::Gl).picture(|it| it.shape(&knot, &Paint::stroke(stroke), at(0.0, 0.0)));
     assert_shows(picture.at(0.0, 0.0), [0.5, 0.0, 0.0]);
     assert!(picture.all().all(|pixel| pixel.x < 0.52));
+}
+
+#[test]
+fn tangled_polygons_and_their_strokes_have_no_cracks_and_no_stray_marks() {
+    let (mut easel, mut rng) = (Easel::on(Api::Gl), Rng::new(5));
+    let half_red = Color { a: 0.5, ..RED };
+    for round in 0..12 {
+        // On a coarse grid, corners coincide and edges overlap.
+        let mut coordinate = || match round % 2 {
+            0 => rng.range(-26.0..26.0),
+            _ => rng.range(-2.5..2.5f32).round() * 12.0,
+        };
+        let points: Vec<_> = (0..7).map(|_| Vec2::new(coordinate(), coordinate())).collect();
+        let shape = Shape2d::Polygon { points: points.clone() };
+        let stroke = Stroke::units(half_red, 7.0).with_join(LineJoin::Round);
+        let [filled, stroked] = [Paint::fill(half_red), Paint::stroke(stroke)]
+            .map(|paint| easel.picture(|it| it.shape(&shape, &paint, at(0.0, 0.0))));
+        for (x, y) in (0..64).flat_map(|x| (0..32).map(move |y| (x, 2 * y + x % 2))) {
+            let point = Vec2::new(x as f32 - 31.5, 31.5 - y as f32);
+            let distances = points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| {
+                let share = (point - a).dot(b - a) / a.distance_squared(b).max(1e-9);
+                point.distance(a.lerp(b, share.clamp(0.0, 1.0)))
+            });
+            let distance = distances.fold(f32::MAX, f32::min);
+            let checks = [
+                (&filled, distance, shape.contains(point)),
+                (&stroked, distance - 3.5, distance < 3.5),
+            ];
+            for (picture, _, is_inside) in checks.iter().filter(|check| check.1.abs() > 1.5) {
+                let error = picture.pixel(x, y).x - if *is_inside { 0.5 } else { 0.0 };
+                assert!(error.abs() < 0.05, "{error} at {point}, {distance} from {points:?}");
+            }
+        }
+    }
 }
 
 #[test]
