@@ -61,6 +61,12 @@ pub(super) const NEEDS: &[Need] = &[
     },
     Need {
         purpose: Purpose::Building,
+        what: "ALSA's development files, for sound",
+        signs: &[Sign::Library("pkgconfig/alsa.pc")],
+        packages: ["libasound2-dev", "alsa-lib-devel", "alsa-lib", "alsa-devel"],
+    },
+    Need {
+        purpose: Purpose::Building,
         what: "pkg-config",
         signs: &[Sign::Program("pkg-config")],
         packages: ["pkg-config", "pkgconf-pkg-config", "pkgconf", "pkg-config"],

@@ -117,11 +117,15 @@ fn nothing_is_said_or_done_when_nothing_is_missing() {
 }
 
 #[test]
-fn the_build_needs_libudevs_development_files_and_not_only_the_library() {
+fn the_build_needs_development_files_and_not_only_the_libraries() {
     let mut machine = Fake { is_root: true, ..Fake::with(&["apt-get"]) };
-    machine.signs.push(Sign::Library("libudev.so.1"));
+    machine.signs.extend(["libudev.so.1", "libasound.so.2"].map(Sign::Library));
     install(&mut machine, &[Purpose::Building]).unwrap();
-    assert!(machine.ran()[1].ends_with(" libudev-dev pkg-config"), "{:?}", machine.ran());
+    assert!(
+        machine.ran()[1].ends_with(" libasound2-dev libudev-dev pkg-config"),
+        "{:?}",
+        machine.ran()
+    );
 }
 
 #[test]

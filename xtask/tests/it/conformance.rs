@@ -13,6 +13,7 @@ const MODEL: &str = "| `sign/model.obj` | 1 | (0, 0, 0) to (3, 2, 0) | 1 defined
 const GLTF: &str = "| `sign/a.gltf` | 1 | (0, 0, 0) to (0, 0, 0) | 1 | images 4x2; no normals; \
                     1 mirrored mesh nodes; 1 joints; 1 animation(s): Nod 0 s; uses EXT_a |";
 const IMAGE: &str = "| `sign/red.png` | 4x2, 8-bit; mean RGBA (1, 0.2, 0, 1) |";
+const SOUND: &str = "| `sign/sweep.ogg` | VORBIS, 44100 Hz, 2 ch, 44100 frames (1.000 s) |";
 const QUIRK: &str = "| sign | 1 | 3 | 1 | seen from +Z: red bottom left |";
 
 /// The exit code and output for a folder whose `corpus` has this one table.
@@ -24,6 +25,7 @@ fn conformance(heading: &str, rows: &str) -> (i32, String) {
     write(&corpus, "sign/model.obj", obj);
     write(&corpus, "sign/a.mtl", "newmtl a\nmap_Kd red.png");
     write(&corpus, "sign/red.png", png);
+    write(&corpus, "sign/sweep.ogg", include_bytes!("../../../crates/audio/tests/it/sweep.ogg"));
     let gltf = r#"{"asset": {"version": "2.0"}, "extensionsUsed": ["EXT_a"],
         "nodes": [{"mesh": 0, "scale": [-1, 1, 1]}], "skins": [{"joints": [0]}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
@@ -60,6 +62,14 @@ fn right_values_pass_and_each_wrong_one_fails() {
         ("no normals", "no such fact"),
     ];
     let image_faults = [("4x2", "4x3"), ("0.2", "0.202"), ("8-bit", "a; largest channel value 2")];
+    let sound_faults = [
+        ("44100 Hz", "48000 Hz"),
+        ("2 ch", "1 ch"),
+        ("44100 frames", "44101 frames"),
+        ("VORBIS", "peak 0.4"),
+        ("VORBIS", "RMS 0.3"),
+        ("sweep.ogg", "gone.ogg"),
+    ];
     let quirk_faults = [
         ("| 3 |", "| 4 |"),
         ("| 1 | seen", "| 0 | seen"),
@@ -72,6 +82,7 @@ fn right_values_pass_and_each_wrong_one_fails() {
         (MODELS, MODEL, &model_faults[..]),
         (MODELS, GLTF, &gltf_faults),
         (IMAGES, IMAGE, &image_faults),
+        (IMAGES, SOUND, &sound_faults),
         (QUIRKS, QUIRK, &quirk_faults),
     ] {
         let (code, output) = conformance(heading, row);
@@ -85,8 +96,8 @@ fn right_values_pass_and_each_wrong_one_fails() {
 
 #[test]
 fn rows_without_an_importer_are_named_and_do_not_count_as_checks() {
-    let sound = "| `coin.ogg` | 44100 Hz |";
+    let sound = "| `coin.flac` | 44100 Hz |";
     let (code, output) = conformance(IMAGES, &format!("{sound}\n{IMAGE}"));
-    assert!(code == 0 && output.contains("no importer  coin.ogg"), "{output}");
+    assert!(code == 0 && output.contains("no importer  coin.flac"), "{output}");
     assert_eq!(conformance(IMAGES, sound).0, 1);
 }

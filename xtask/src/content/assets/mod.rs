@@ -1,8 +1,9 @@
-//! `cargo xtask assets`: the demos' models and textures. They come out the same on every machine.
+//! `cargo xtask assets`: the demos' models, textures and sounds. They come out the same on every machine.
 
 mod barrel;
 mod lathe;
 mod pawn;
+mod sound;
 mod tiles;
 mod wood;
 
@@ -31,7 +32,14 @@ fn folder() -> PathBuf {
 }
 
 pub(crate) fn write() -> Result {
-    for (name, bytes) in files() {
+    let mut oggs = Vec::new();
+    for (name, tape) in sound::oggs() {
+        if !sound::holds(&folder().join(name), &tape) {
+            let fail = |error| Failure::error(format!("{name}: oggenc, of vorbis-tools: {error}"));
+            oggs.push((name, sound::encode(&tape).map_err(fail)?));
+        }
+    }
+    for (name, bytes) in files().into_iter().chain(sound::wavs()).chain(oggs) {
         let path = folder().join(name);
         let draft = path.with_added_extension("new");
         (path.parent().map_or(Ok(()), fs::create_dir_all))
@@ -51,7 +59,7 @@ mod tests {
 
     #[test]
     fn the_committed_assets_are_what_the_generator_makes() {
-        for (name, bytes) in files() {
+        for (name, bytes) in files().into_iter().chain(sound::wavs()) {
             let committed = fs::read(folder().join(name)).unwrap();
             // The same pixels may be compressed differently.
             let is_same = match Image::decode(name, &bytes) {

@@ -3,10 +3,12 @@
 
 mod checks;
 mod gltf;
+mod sound;
 mod table;
 
 use std::path::Path;
 
+use windback_audio::Sound;
 use windback_content::{FolderSource, Image, Model};
 
 use self::checks::Checks;
@@ -39,9 +41,10 @@ pub(crate) fn run(folder: &Path) -> Result {
     let Tally { passed, failed, skipped } = tally;
     println!("conformance: {passed} passed, {failed} failed, {skipped} skipped");
     match (passed, failed) {
-        (0, 0) => {
-            Err(Failure::error(format!("no table in {} lists a model or image", folder.display())))
-        }
+        (0, 0) => Err(Failure::error(format!(
+            "no table in {} lists a model, image or sound",
+            folder.display()
+        ))),
         (_, 0) => Ok(()),
         _ => Err(Failure::error(format!("{failed} files do not give their values"))),
     }
@@ -60,6 +63,9 @@ fn check(folder: &Path, row: &Row<'_>, tally: &mut Tally) {
         Model::load(&source, &path).map(|model| checks.model(&model, row))
     } else if Image::is_image_path(&path) {
         Image::load(&source, &path).map(|image| checks.image(&image, row))
+    } else if Sound::is_sound_path(&path) {
+        checks.sound(&folder.join(&path), row);
+        Ok(())
     } else {
         tally.skipped += 1;
         return println!("no importer  {path}");
