@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use windback::audio::check_sound;
 use windback::content::{Shader, check_material};
 use windback::input::{InputMap, Rebinds};
 use windback::prelude::*;
@@ -30,6 +31,7 @@ fn check_one(file: &str, schema: Option<Schema>) -> Result {
             let bytes = std::fs::read(file).map_err(|error| file::unreadable(file, error))?;
             Font::from_bytes(file, bytes)?;
         }
+        Kind::Sound => _ = file::sound(file)?,
         Kind::Shader => check_shader(&Shader::load(&file::source(), file)?)?,
         Kind::Material => check_resource(file, |all| check_material(all, &Ref::new(file)))?,
         Kind::Atlas => check_resource(file, |all| atlas_faults(all, file))?,
@@ -98,6 +100,10 @@ fn scene_faults(
     }
     if let Some(resources) = game.simulation().singleton::<Resources>() {
         for name in resources.names() {
+            if let Some(checked) = check_sound(resources, &name) {
+                errors.extend(checked.err().filter(|fault| !errors.contains(fault)));
+                continue;
+            }
             if let Some(mut faults) = resource_faults(resources, &name) {
                 // Each material of a broken shader gives the shader's error.
                 faults.retain(|fault| !errors.contains(fault));

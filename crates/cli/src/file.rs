@@ -14,6 +14,7 @@ pub(crate) enum Kind {
     Settings,
     Model,
     Image,
+    Sound,
     Font,
     Material,
     Atlas,
@@ -28,6 +29,10 @@ pub(crate) fn source() -> FolderSource {
 /// A RON or JSON file.
 pub(crate) fn read(file: &str) -> Result<Vec<u8>> {
     Document::read_file(file).map_err(|error| unreadable(file, error))
+}
+
+pub(crate) fn sound(file: &str) -> Result<Sound> {
+    Ok(Sound::load(file, &std::fs::read(file).map_err(|error| unreadable(file, error))?)?)
 }
 
 pub(crate) fn unreadable(file: &str, error: std::io::Error) -> Error {
@@ -63,7 +68,7 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
             let kind = fields.into_iter().find_map(|field| match &*field.name {
                 "actions" | "contexts" | "players" => Some(Kind::InputMap),
                 "rebinds" => Some(Kind::Rebinds),
-                "window" | "tick_rate" | "backend" => Some(Kind::Settings),
+                "window" | "tick_rate" | "backend" | "volumes" => Some(Kind::Settings),
                 _ => None,
             });
             Ok(kind.unwrap_or(if ending == "input" { Kind::InputMap } else { Kind::Scene }))
@@ -71,11 +76,12 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
         None if Model::is_model_path(file) => Ok(Kind::Model),
         None if Image::is_image_path(file) => Ok(Kind::Image),
         None if Font::is_font_path(file) => Ok(Kind::Font),
+        None if Sound::is_sound_path(file) => Ok(Kind::Sound),
         None if Shader::is_shader_path(file) => Ok(Kind::Shader),
         None => {
             std::fs::metadata(file).map_err(|error| unreadable(file, error))?;
             Err(Error::msg(format_args!(
-                "{file}: expected a name that ends in .ron, .json, .wgsl, .glb, .gltf, .obj, .ttf, .otf, .png, .jpg or .hdr"
+                "{file}: expected a name that ends in .ron, .json, .wgsl, .glb, .gltf, .obj, .ttf, .otf, .wav, .ogg, .png, .jpg or .hdr"
             )))
         }
     }

@@ -13,9 +13,10 @@ pub(crate) fn inspect(file: &str, as_json: bool) -> Result {
             let image = Image::load(&file::source(), file)?;
             json!({ "width": image.width(), "height": image.height(), "mean": image.mean() })
         }
+        Kind::Sound => of_sound(&file::sound(file)?),
         _ => {
             return Err(Error::msg(format_args!(
-                "{file}: only models and images can be inspected; try windback check"
+                "{file}: only models, images and sounds can be inspected; try windback check"
             )));
         }
     };
@@ -26,9 +27,25 @@ pub(crate) fn inspect(file: &str, as_json: bool) -> Result {
     Ok(std::io::stdout().write_all(text.as_bytes())?)
 }
 
+/// Through text, so that 0.1 is not widened to 0.10000000149011612.
+fn wide(number: f32) -> Option<f64> {
+    number.to_string().parse().ok()
+}
+
+fn of_sound(sound: &Sound) -> Value {
+    let [peak, rms] = sound.levels().map(wide);
+    json!({
+        "rate": sound.sample_rate(),
+        "channels": sound.channels(),
+        "frames": sound.frames(),
+        "seconds": sound.seconds(),
+        "streamed": sound.is_streamed(),
+        "peak": peak,
+        "rms": rms,
+    })
+}
+
 fn of_model(model: &Model) -> Value {
-    // Through text, so that 0.1 is not widened to 0.10000000149011612.
-    let wide = |number: f32| number.to_string().parse::<f64>().ok();
     let corner = |point: Vec3| point.to_array().map(wide);
     let clip = |clip: &Clip| json!({ "name": clip.name, "seconds": wide(clip.duration) });
     json!({

@@ -29,7 +29,7 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         flags: Vec<String>,
     },
-    /// Report errors in scenes, input maps, settings, models and images
+    /// Report errors in scenes, input maps, settings, models, images and sounds
     Check {
         /// The files
         #[arg(required = true)]
@@ -71,7 +71,7 @@ enum Command {
         #[command(flatten)]
         game: GameTypes,
     },
-    /// Describe a model or an image
+    /// Describe a model, an image or a sound
     Inspect {
         /// The file
         file: String,

@@ -3,6 +3,8 @@
 // So that the derive can name this crate from within it.
 extern crate self as windback;
 
+#[cfg(feature = "audio")]
+pub mod audio;
 pub mod content;
 #[cfg(feature = "render")]
 mod drawings;

@@ -1,5 +1,10 @@
 //! What most games use. A game's own item of the same name hides one of these.
 
+#[cfg(feature = "audio")]
+pub use crate::audio::{
+    AudioPlugin, Bus, Falloff, Sound, SoundContext, SoundEffect, SoundEmitter, SoundListener,
+    SoundParameters, Sounds, Soundtrack,
+};
 pub use crate::content::{ContentPlugin, Image, Material, MaterialInstance, Mesh, Model, Shape};
 pub use crate::ecs::{
     Added, Changed, Commands, Entity, Mut, Query, Single, SingleMut, With, Without, World,

@@ -33,6 +33,8 @@ impl Standard for App {
         app.plugin(crate::fade::FadePlugin::default());
         #[cfg(all(feature = "render", feature = "spatial"))]
         app.plugin(crate::picking::PickingPlugin::default());
+        #[cfg(feature = "audio")]
+        app.plugin(crate::audio::AudioPlugin::default());
         // It is asked for input after the renderer, whose `Screen` must hear all, and before picking.
         #[cfg(feature = "ui")]
         app.plugin(crate::ui::UiPlugin::default());
@@ -84,6 +86,8 @@ impl Standard for App {
                 .chain(visible)
                 .chain(["Bounds", "Camera2d", "Fog", "Renderer2d", "Viewport"])
                 .chain(["Text"])
+                .chain(["Bus", "Music", "SoundEffect", "SoundEmitter", "SoundFile"])
+                .chain(["SoundListener", "SoundParameters", "Soundtrack"])
                 .fold(types, |types, name| types.ignore(name))
         });
         app

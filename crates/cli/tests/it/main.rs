@@ -200,7 +200,7 @@ fn wrong_usage_exits_with_2_and_a_reported_error_with_1() {
         ("run game/a.scene.ron", 1, "--headless"),
         ("run game/b.scene.ron --headless", 1, "game/b.scene.ron: cannot be read"),
         ("run game/a.scene.ron --ticks 1 --report game", 1, "cannot write game"),
-        ("inspect game/a.scene.ron", 1, "only models and images"),
+        ("inspect game/a.scene.ron", 1, "only models, images and sounds"),
     ] {
         let outcome = project.run(line);
         assert!(

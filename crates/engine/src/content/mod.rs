@@ -182,6 +182,8 @@ impl Plugin for ContentPlugin {
             .constructor(|field: &HeightField, _| Ok(Model::from(Mesh::from(field))))
             .constructor(|primitive: &Primitive, _| Ok(Model::from(Mesh::from(*primitive))))
             .system(stage::LATE_FIXED_UPDATE, fetch_models);
+        #[cfg(feature = "audio")]
+        crate::audio::register_files(app, &self.source);
         crate::material::register(app, &self.source);
         crate::sprites::register(app, &self.source);
         #[cfg(feature = "ui")]

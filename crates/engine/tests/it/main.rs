@@ -1,5 +1,7 @@
 //! The standard plugins, from scene text to motion and pictures.
 
+#[cfg(feature = "audio")]
+mod audio;
 mod characters;
 mod colliders;
 mod fades;
