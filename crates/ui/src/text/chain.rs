@@ -12,6 +12,8 @@ use super::font::Face;
 
 /// The family name that every face of a chain goes by.
 pub(super) const FAMILY: &str = "chain";
+/// A further name of its last face, which is the default font's.
+pub(super) const LAST_RESORT: &str = "default";
 
 /// How far each edge of a glyph is moved out where a font has no bold face, in ems.
 const EMBOLDEN: f32 = 0.02;
@@ -41,12 +43,14 @@ impl Chain {
         let font = font.map_or_else(Font::default, |it| it.with_fallback(&Font::default()));
         let faces: Vec<&Face> = font.faces(weight).collect();
         let mut database = Database::new();
-        let link = |face: &&Face| Link {
+        let link = |(place, face): (usize, &&Face)| Link {
             id: database.push_face_info(FaceInfo {
                 id: ID::dummy(),
                 source: Source::Binary(face.bytes.clone()),
                 index: face.index,
-                families: vec![(FAMILY.to_owned(), Language::English_UnitedStates)],
+                families: [FAMILY, if place + 1 == faces.len() { LAST_RESORT } else { FAMILY }]
+                    .map(|name| (name.to_owned(), Language::English_UnitedStates))
+                    .into(),
                 post_script_name: String::new(),
                 style: Style::Normal,
                 weight: Weight(weight),
@@ -55,7 +59,7 @@ impl Chain {
             }),
             embolden: if weight >= 600 && *face.weights.end() < 600 { EMBOLDEN } else { 0.0 },
         };
-        let links = faces.iter().map(link).collect();
+        let links = faces.iter().enumerate().map(link).collect();
         let system = FontSystem::new_with_locale_and_db("en".to_owned(), database);
         let mut chain = Self {
             system: Mutex::new(system),

@@ -8,7 +8,7 @@ use cosmic_text::{
 use unicode_segmentation::UnicodeSegmentation;
 use windback_math::Vec2;
 
-use super::chain::{Chain, FAMILY};
+use super::chain::{Chain, FAMILY, LAST_RESORT};
 use super::style::within;
 
 /// Spaces from one tab stop to the next.
@@ -61,15 +61,17 @@ impl Shaped {
         if !ligatures {
             features.disable(FeatureTag::STANDARD_LIGATURES);
         }
-        let attrs = Attrs::new().family(Family::Name(FAMILY)).weight(chain.weight);
-        let attrs = AttrsList::new(&attrs.font_features(features));
+        let attrs = Attrs::new().weight(chain.weight).font_features(features);
+        let families =
+            [FAMILY, LAST_RESORT].map(|it| AttrsList::new(&attrs.clone().family(Family::Name(it))));
         let mut shaped = Self::default();
         for bytes in paragraphs(text) {
             let (first, part) = (shaped.cells.len(), &text[bytes.clone()]);
             let cells = part.grapheme_indices(true).map(|(at, it)| Cell::new(bytes.start + at, it));
             shaped.cells.extend(cells);
-            let line =
-                chain.with(|fonts| ShapeLine::new(fonts, part, &attrs, Shaping::Advanced, TAB));
+            let line = families.iter().find_map(|attrs| {
+                chain.with(|fonts| ShapeLine::new(fonts, part, attrs, Shaping::Advanced, TAB))
+            });
             if let Some(line) = &line {
                 shaped.take(chain, line, bytes.start, first);
             }

@@ -4,7 +4,7 @@
 //! to its two edges, carried straight on past it, and blue the lesser of them if it is convex and
 //! the greater if it is concave. The median of the three, interpolated, is then the exact corner.
 
-use windback_math::Vec2;
+use windback_math::{Vec2, Vec4};
 
 use super::field::{Field, Outline};
 
@@ -54,6 +54,27 @@ pub(super) fn sharpen(outline: &Outline, field: &Field, channels: &mut [[f32; 4]
                     channels[texel][..3].copy_from_slice(&three);
                 }
             }
+        }
+    }
+    // Blunting one square changes its neighbours.
+    (0..2).for_each(|_| blunt_clashes(outline, field, channels));
+}
+
+/// Where strokes are thin, the texels of two corners meet and their blend makes specks. Each square
+/// of four texels that the plain distance draws better goes back to that.
+fn blunt_clashes(outline: &Outline, field: &Field, channels: &mut [[f32; 4]]) {
+    let last = field.corner + Vec2::new(field.width as f32, field.height as f32) - 1.0;
+    for (texel, point) in field.texels(field.corner, last) {
+        let square = [0, 1, field.width, field.width + 1].map(|it| texel + it);
+        let [a, b, c, d] = square.map(|it| Vec4::from(channels[it]));
+        let is_wrong = |sample: u8| {
+            let at = Vec2::new(f32::from(sample % 5), f32::from(sample / 5)) / 4.0;
+            let [r, g, b, plain] = a.lerp(b, at.x).lerp(c.lerp(d, at.x), at.y).to_array();
+            let sharp = r.min(g).max(r.max(g).min(b)) * plain.signum();
+            sharp < 0.2 * (plain.abs() - 0.6) && outline.contains(point + at) == (plain > 0.0)
+        };
+        if [a, b, c, d].iter().any(|it| *it != Vec4::splat(it.w)) && (0..25).any(is_wrong) {
+            square.into_iter().for_each(|it| channels[it] = [field.distances[it]; 4]);
         }
     }
 }

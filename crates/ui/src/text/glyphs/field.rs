@@ -99,7 +99,7 @@ impl Outline {
         })
     }
 
-    fn contains(&self, point: Vec2) -> bool {
+    pub(super) fn contains(&self, point: Vec2) -> bool {
         self.crossings(point.y).filter(|it| it.0 < point.x).map(|it| it.1).sum::<i32>() != 0
     }
 }
