@@ -12,7 +12,8 @@ use crate::cargo::{self, Workspace};
 use crate::failure::{Failure, Result};
 
 /// Each demo, a key that changes its game if any does, and whether W moves its camera.
-const DEMOS: [(&str, Option<&str>, bool); 10] = [
+const DEMOS: [(&str, Option<&str>, bool); 11] = [
+    ("center-text", Some("space"), false),
     ("fill-container", Some("p"), true),
     ("many-lights", Some("space"), true),
     ("materials", Some("space"), true),
@@ -25,7 +26,7 @@ const DEMOS: [(&str, Option<&str>, bool); 10] = [
     ("viewports", Some("j"), false),
 ];
 
-const WITHOUT_BODIES: [&str; 3] = ["many-lights", "materials", "orbit"];
+const WITHOUT_BODIES: [&str; 4] = ["center-text", "many-lights", "materials", "orbit"];
 
 const PATIENCE: Duration = Duration::from_secs(120);
 

@@ -169,6 +169,16 @@ fn check_reports_every_error_of_every_file() {
 }
 
 #[test]
+fn check_names_a_broken_font_by_itself_and_in_a_scene() {
+    let project = Project::new();
+    project.write("unused.scene.ron", "(format: 1, resources: {\"x\": File(path: \"x.ttf\")})");
+    project.write("x.ttf", "not a font");
+    let outcome = project.run("check x.ttf unused.scene.ron");
+    let named = outcome.errors.matches("x.ttf: this is not a TrueType or OpenType font").count();
+    assert_eq!((outcome.status, named), (1, 2), "{}", outcome.errors);
+}
+
+#[test]
 fn inspect_measures_models_and_images() {
     let project = Project::new();
     let model = project.json("inspect game/models/barrel.obj --json");

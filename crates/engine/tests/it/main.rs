@@ -23,5 +23,7 @@ mod spatial;
 mod sprites;
 mod testing;
 #[cfg(feature = "ui")]
+mod text;
+#[cfg(feature = "ui")]
 mod ui;
 mod viewports;
