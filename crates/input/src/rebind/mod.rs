@@ -195,8 +195,9 @@ impl Rebinds {
         self.listening = None;
     }
 
-    /// Takes in an event. Returns whether it was listening, in which case the event is for
-    /// [`Collector::push_taken`](crate::Collector::push_taken).
+    /// Takes in an event. Returns whether it keeps the event, which is then for
+    /// [`Collector::push_taken`](crate::Collector::push_taken). While it listens it keeps all but
+    /// news of the window and of where the cursor is.
     pub fn hear(&mut self, event: &RawEvent) -> bool {
         let device = self.listening.as_ref().map(|slot| slot.device);
         let answer = self.listener.hear(event, device.unwrap_or(Device::Pad));
@@ -211,7 +212,12 @@ impl Rebinds {
                 _ => Heard::Cancelled,
             });
         }
+        use RawEvent::{CursorLeft, CursorMoved, FocusLost, Rescaled, Resized};
         device.is_some()
+            && !matches!(
+                event,
+                CursorMoved { .. } | CursorLeft | Resized { .. } | Rescaled { .. } | FocusLost
+            )
     }
 
     /// How listening ended, once.

@@ -18,7 +18,8 @@ fn defaults() -> InputMap {
 /// The action's bindings for the slot's device once the events have been heard.
 fn listen(rebinds: &mut Rebinds, slot: Slot, events: &[RawEvent]) -> String {
     rebinds.listen(slot.clone()).unwrap();
-    assert!(events.iter().all(|event| rebinds.hear(event)));
+    assert!(!rebinds.hear(&RawEvent::CursorLeft));
+    assert!(events.iter().all(|event| rebinds.hear(event) == (*event != RawEvent::FocusLost)));
     assert!(rebinds.listening().is_none() && !rebinds.hear(&RawEvent::FocusLost));
     let bindings = rebinds.bindings(&slot.action, slot.device).map(Binding::to_string);
     bindings.collect::<Vec<_>>().join("; ")
