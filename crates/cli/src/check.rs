@@ -8,6 +8,7 @@ use windback::render::check_shader;
 use windback::runtime::Preferences;
 use windback::scene::Schema;
 use windback::sprites::check_sprites;
+use windback::text::check_font;
 
 use crate::file::{self, Kind};
 use crate::game;
@@ -117,9 +118,7 @@ fn scene_faults(
             };
             let built = match Image::is_image_path(&path) {
                 true => resources.get(&Ref::<Image>::new(name)).map(drop),
-                false if Font::is_font_path(&path) => {
-                    resources.get(&Ref::<Font>::new(name)).map(drop)
-                }
+                false if Font::is_font_path(&path) => check_font(resources, &Ref::new(name)),
                 // Only the game can read its own kinds of file.
                 false if is_games && !Model::is_model_path(&path) => continue,
                 false => resources.get(&Ref::<Model>::new(name)).map(drop),

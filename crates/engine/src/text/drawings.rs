@@ -11,7 +11,7 @@ use crate::drawings::{NodeDrawing, NodeDrawings};
 use crate::ecs::{Added, ChangeTick, Changed, Entity, Or, With, Without, World};
 use crate::math::Vec2;
 use crate::resources::Resources;
-use crate::runtime::{WorldKey, resource_in, simulations};
+use crate::runtime::{Game, WorldKey, resource_in, simulations};
 use crate::scene::Inactive;
 
 /// One for each world that has text.
@@ -48,52 +48,77 @@ pub(super) fn track_rewinds(world: &mut World) {
     world.track_removals::<Inactive>();
 }
 
+/// So that a picture that is taken before any frame has its text.
+pub(super) fn start(game: &mut Game) {
+    let Some(mut typesetter) = game.presentation_mut().remove_singleton() else { return };
+    let mut sheets = Sheets::default();
+    let drawings = sheets.update(game.presentation(), game.worlds(), &mut typesetter);
+    // The worlds' ticks have not ended, so the first frame looks at everything again.
+    sheets.0.iter_mut().for_each(|it| it.state = None);
+    put_back(game.presentation_mut(), sheets, typesetter, drawings);
+}
+
 pub(super) fn update(presentation: &mut World) {
-    let has_text = |world: &World| !world.read::<&Text>().is_empty();
     if presentation.singleton::<Sheets>().is_none_or(|it| it.0.is_empty())
         && !has_text(presentation)
         && !simulations(presentation).any(|it| has_text(it.1))
     {
         return;
     }
-    let Some(mut typesetter) = presentation.remove_singleton::<Typesetter>() else { return };
-    let mut old = presentation.remove_singleton::<Sheets>().unwrap_or_default().0;
+    let Some(mut typesetter) = presentation.remove_singleton() else { return };
+    let mut sheets = presentation.remove_singleton::<Sheets>().unwrap_or_default();
+    let worlds = simulations(presentation).map(|(name, world)| (name, &**world));
+    let drawings = sheets.update(presentation, worlds, &mut typesetter);
     // Later systems of this frame may still write to the presentation, but not to the others.
-    let now = presentation.advance_tick();
+    presentation.advance_tick();
+    put_back(presentation, sheets, typesetter, drawings);
+}
 
-    let simulated = simulations(presentation).filter_map(|(name, world)| {
-        Some((Some((*world.singleton::<WorldKey>()?, name)), &**world, world.change_tick()))
-    });
-    let (mut sheets, mut has_changed) = (Vec::new(), false);
-    for (key, world, now) in simulated.chain([(None, &*presentation, now)]) {
-        if has_text(world) {
+fn put_back(world: &mut World, sheets: Sheets, typesetter: Typesetter, new: Option<NodeDrawings>) {
+    world.insert_singleton(sheets);
+    world.insert_singleton(typesetter);
+    if let Some(drawings) = new {
+        world.insert_singleton(drawings);
+    }
+}
+
+fn has_text(world: &World) -> bool {
+    !world.read::<&Text>().is_empty()
+}
+
+impl Sheets {
+    /// All the drawings, if any may have changed.
+    fn update<'a>(
+        &mut self,
+        presentation: &'a World,
+        worlds: impl Iterator<Item = (&'a str, &'a World)>,
+        typesetter: &mut Typesetter,
+    ) -> Option<NodeDrawings> {
+        let worlds = worlds.filter_map(|(name, it)| Some((Some((*it.singleton()?, name)), it)));
+        let (mut old, mut has_changed) = (mem::take(&mut self.0), false);
+        for (key, world) in worlds.chain([(None, presentation)]).filter(|it| has_text(it.1)) {
             let known = old.iter().position(|it| it.world.as_ref().map(|it| (it.0, &*it.1)) == key);
             let new = || Sheet { world: key.map(|it| (it.0, it.1.into())), ..Sheet::default() };
-            let sheet = sheets.push_mut(known.map_or_else(new, |at| old.swap_remove(at)));
-            if sheet.is_outdated(world, now) {
-                sheet.update(world, presentation, &mut typesetter);
+            let sheet = self.0.push_mut(known.map_or_else(new, |at| old.swap_remove(at)));
+            if sheet.is_outdated(world) {
+                sheet.update(world, presentation, typesetter);
                 has_changed = true;
             }
         }
+        let drawings = self.0.iter_mut().flat_map(|sheet| sheet.drawings(typesetter));
+        (has_changed || !old.is_empty()).then(|| NodeDrawings(drawings.collect()))
     }
-
-    if has_changed || !old.is_empty() {
-        let drawings = sheets.iter_mut().flat_map(|sheet| sheet.drawings(&typesetter));
-        presentation.insert_singleton(NodeDrawings(drawings.collect()));
-    }
-    presentation.insert_singleton(Sheets(sheets));
-    presentation.insert_singleton(typesetter);
 }
 
 impl Sheet {
-    fn is_outdated(&mut self, world: &World, now: ChangeTick) -> bool {
+    fn is_outdated(&mut self, world: &World) -> bool {
         let state = Some(State {
             resources: world.singleton().map(|it: &Resources| (it.clone(), it.version())),
             restores: world.restore_count(),
-            texts: world.read::<&Text>().iter().count(),
-            active: world.read_filtered::<&Text, Without<Inactive>>().iter().count(),
+            texts: world.read::<&Text>().count(),
+            active: world.read_filtered::<&Text, Without<Inactive>>().count(),
         });
-        let since = mem::replace(&mut self.seen, now);
+        let since = mem::replace(&mut self.seen, world.change_tick());
         type Touched = (Or<(Changed<Text>, Added<Inactive>)>, With<Text>);
         mem::replace(&mut self.state, state) != self.state
             || self.is_waiting

@@ -36,15 +36,34 @@ impl FontFamily {
     }
 }
 
+/// What a font's file builds if it is sound. Nothing stands in for it.
+struct SoundFont;
+
+/// Why the default stands in for the font that a `File` describes, if it does.
+pub fn check_font(resources: &Resources, name: &Ref<Font>) -> Result<(), ResourceError> {
+    resources.get(&Ref::<SoundFont>::new(name.name())).map(drop)
+}
+
+/// A font that is broken when it is first read does not hold up its scene. In a reload it is an
+/// error, so that the good one stays.
 pub(crate) fn register_fonts(app: &mut App, source: &Arc<dyn Source>) {
-    let source = source.clone();
-    app.description::<FontFamily>().constructor(FontFamily::build).constructor(
-        move |file: &File, _| {
-            let name = source.describe(&file.path);
-            let unread = |error| Error::new(&name, format!("cannot be read: {error}"));
-            Ok(Font::from_bytes(&name, source.read(&file.path).map_err(unread)?)?)
-        },
-    );
+    let [checked, used] = [(); 2].map(|()| source.clone());
+    app.description::<FontFamily>()
+        .constructor(FontFamily::build)
+        .constructor(move |file: &File, _| load(&*checked, file).map(|_| SoundFont))
+        .constructor(move |file: &File, cx| match load(&*used, file) {
+            Err(error) if cx.previous::<Font>().is_none() => {
+                tracing::error!("{error}; the default font is used");
+                Ok(Font::default())
+            }
+            loaded => loaded,
+        });
+}
+
+fn load(source: &dyn Source, file: &File) -> Result<Font, BuildError> {
+    let name = source.describe(&file.path);
+    let unread = |error| Error::new(&name, format!("cannot be read: {error}"));
+    Ok(Font::from_bytes(&name, source.read(&file.path).map_err(unread)?)?)
 }
 
 /// What the presentation's typesetter finds fonts through.
@@ -61,7 +80,7 @@ struct Shelf {
 }
 
 impl Library {
-    /// The default font stands in for one that is broken, and each error is logged once.
+    /// The default font stands in for one that cannot be had, and each error is logged once.
     pub(super) fn accept(&self, found: Result<Arc<Font>, ResourceError>) -> Option<Arc<Font>> {
         let report = |error: &ResourceError| {
             let (mut shelf, error) = (self.shelf(), error.to_string());

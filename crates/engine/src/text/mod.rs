@@ -3,7 +3,7 @@
 mod drawings;
 mod fonts;
 
-pub use fonts::FontFamily;
+pub use fonts::{FontFamily, check_font};
 pub(crate) use fonts::{register_fonts, typesetter};
 pub use windback_ui::text::*;
 
@@ -97,6 +97,7 @@ impl Plugin for TextPlugin {
 
     fn start(&mut self, game: &mut Game) -> Result {
         typesetter(game.presentation_mut());
+        drawings::start(game);
         Ok(())
     }
 

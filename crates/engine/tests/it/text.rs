@@ -3,7 +3,7 @@
 use windback::TextEntry;
 use windback::content::MemorySource;
 use windback::prelude::*;
-use windback::text::Typesetter;
+use windback::text::{Typesetter, check_font};
 
 use crate::fixture::{app, app_with, node, part, steps};
 use crate::loading::Disk;
@@ -129,11 +129,25 @@ fn a_scene_with_a_broken_font_names_it_and_shows_its_text() {
     let scene = stage(r#""title": File(path: "title.ttf")"#, &text);
     let files = MemorySource::new().with("title.ttf", "<html>");
     let shot = Shot::take(app_with(&scene, files), "gl", |game| {
-        steps(game, 2);
-        let named = |it: &String| it.contains("title.ttf: this is not a TrueType or OpenType font");
-        assert!(game.faults().iter().any(named), "{:?}", game.faults());
+        let resources = game.simulation().singleton().unwrap();
+        let error = check_font(resources, &Ref::new("title")).unwrap_err().to_string();
+        assert!(error.ends_with("title.ttf: this is not a TrueType or OpenType font"), "{error}");
     });
     assert_eq!(shot.along(&[0.0]), "r");
+}
+
+#[test]
+fn a_font_of_another_scene_goes_by_that_scenes_names() {
+    let text = r##"(id: "a", components: {"Text": (text: "iiii█", anchor: (0, 0.5), style: (font: "title", color: "#f00"))})"##;
+    let inner = stage(r#""title": File(path: "mono.ttf")"#, text);
+    let files = MemorySource::new()
+        .with("serif.ttf", dejavu::serif::regular())
+        .with("mono.ttf", dejavu::sans_mono::regular())
+        .with("inner.scene.ron", format!("(format: 1, {inner})"));
+    let viewport =
+        r#"(id: "in", components: {"Viewport": (), "OwnWorld": (scene: "inner.scene.ron")})"#;
+    let app = app_with(&stage(r#""title": File(path: "serif.ttf")"#, viewport), files);
+    assert_eq!(Shot::take(app, "gl", |game| steps(game, 3)).along(&[2.7, 3.2]), "r .");
 }
 
 #[test]
