@@ -28,6 +28,8 @@ mod size;
 pub mod spatial;
 pub mod sprites;
 mod standard;
+#[cfg(feature = "ui")]
+pub mod statistics;
 pub mod testing;
 #[cfg(feature = "ui")]
 pub mod text;

@@ -55,6 +55,8 @@ pub use crate::sprites::{
 #[cfg(feature = "render")]
 pub use crate::sprites::{Renderer2d, Sketch};
 #[cfg(feature = "ui")]
+pub use crate::statistics::Statistics;
+#[cfg(feature = "ui")]
 pub use crate::text::{Font, Text, TextAlign, TextOutline, TextShadow, TextStyle, TextWrap};
 #[cfg(feature = "ui")]
 pub use crate::ui::{

@@ -46,6 +46,8 @@ impl Standard for App {
         #[cfg(all(feature = "physics", feature = "render"))]
         app.plugin(crate::render::PhysicsOverlayPlugin::default());
         #[cfg(feature = "ui")]
+        app.plugin(crate::statistics::StatisticsPlugin::default());
+        #[cfg(feature = "ui")]
         app.plugin(crate::text::TextPlugin::default());
 
         // So that scenes still load when the plugin that gives these a meaning is left out.

@@ -21,6 +21,7 @@ mod saves;
 mod settings;
 mod spatial;
 mod sprites;
+mod statistics;
 mod testing;
 #[cfg(feature = "ui")]
 mod text;
