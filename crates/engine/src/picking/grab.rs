@@ -56,7 +56,8 @@ impl Grab {
         }
         let distance = (start - ray.origin).dot(normal) / ray.direction.dot(normal);
         let is_near = (0.0..=start.distance(ray.origin) * FURTHEST).contains(&distance);
-        let point = is_near.then(|| ray.at(distance)).filter(|it| it.is_finite());
+        let flat = aim.position_2d.map(|point| point.extend(start.z));
+        let point = flat.or(is_near.then(|| ray.at(distance))).filter(|it| it.is_finite());
         self.hold.dragged_to = point.or(self.hold.dragged_to).or(Some(start));
     }
 }

@@ -18,6 +18,7 @@
 //! }
 //! ```
 
+mod flat;
 mod grab;
 mod pointing;
 mod probe;

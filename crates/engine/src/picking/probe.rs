@@ -2,7 +2,7 @@
 
 use super::pointing::Spot;
 use super::stage::{Scene, Stage};
-use super::{PickMode, Pickable, solid};
+use super::{PickMode, Pickable, flat, solid};
 use crate::drawings::{NodeDrawing, NodeDrawings};
 use crate::ecs::Entity;
 use crate::math::{Vec2, Vec3};
@@ -75,7 +75,11 @@ pub(super) fn probe<'a>(
     while let Some(scene) = aim.pane.world().and_then(|name| stage.scene(name)) {
         let dragged = dragged.filter(|&(world, node)| scene.name_of_home(node) == world);
         let dragged = dragged.map(|(_, node)| node);
-        let Some(hit) = solid::cast(scene, aim, dragged) else { break };
+        let hit = match aim.pane.camera_2d().zip(aim.position_2d) {
+            Some((camera, point)) => flat::top(scene, camera, point, dragged),
+            None => solid::cast(scene, aim, dragged),
+        };
+        let Some(hit) = hit else { break };
         // A screen is picked itself where nothing in its picture is.
         found = target_of(scene, hit, &route).or(found);
         let inner = stage.viewports().through(aim, hit.node);

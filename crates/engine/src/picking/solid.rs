@@ -30,7 +30,9 @@ fn first_solid(
     let stops = |node| {
         let home = scene.home(node);
         let is_there = match home.get::<Renderer>(node) {
-            Some(renderer) => aim.pane.draws(renderer),
+            Some(renderer) => aim.pane.sets().any(|set| {
+                (set == "main" && renderer.visible) || renderer.sets.iter().any(|it| it == set)
+            }),
             None => home.has::<Pickable>(node),
         };
         is_there && !scene.lets_through(node, dragged)
@@ -60,8 +62,7 @@ fn hit_drawing(
     let pose = scene.pose(drawing.node)?;
     let [mut right, mut up] = [pose.matrix3.x_axis, pose.matrix3.y_axis].map(Vec3::from);
     if drawing.faces_camera {
-        let across = |row| viewpoint.clip_from_relative().row(row).truncate().normalize_or_zero();
-        (right, up) = (across(0) * right.length(), across(1) * up.length());
+        (right, up) = (viewpoint.right() * right.length(), viewpoint.up() * up.length());
     }
     let (origin, normal) = (Vec3::from(pose.translation), right.cross(up));
     let distance = (origin - ray.origin).dot(normal) / ray.direction.dot(normal);

@@ -90,6 +90,10 @@ pub(super) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
+    pub(super) fn homes(&self) -> impl Iterator<Item = &'a World> + use<'a> {
+        [&**self.simulation].into_iter().chain(self.is_shown.then_some(self.presentation))
+    }
+
     pub(super) fn home(&self, node: Entity) -> &'a World {
         if self.is_presented(node) { self.presentation } else { self.simulation }
     }

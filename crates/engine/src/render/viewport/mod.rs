@@ -7,7 +7,6 @@ mod layout;
 mod lens;
 mod pane;
 mod screen;
-mod sets;
 mod surfaces;
 
 pub use area::{Area, Resize};
