@@ -66,7 +66,7 @@ pub(super) fn probe<'a>(
     point: Vec2,
     dragged: Option<(Option<&str>, Entity)>,
 ) -> Option<Found<'a>> {
-    if !stage.is_enabled() {
+    if !stage.is_enabled() || stage.is_under_interface(point) {
         return None;
     }
     let mut aim = stage.viewports().at(point)?;

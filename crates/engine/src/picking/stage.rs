@@ -35,6 +35,18 @@ impl<'a> Stage<'a> {
         self.presentation.singleton::<Picking>().is_some_and(|it| it.enabled)
     }
 
+    /// A captured cursor looks through the interface, which may have a crosshair there.
+    #[cfg(feature = "ui")]
+    pub(super) fn is_under_interface(&self, point: Vec2) -> bool {
+        let interface = self.presentation.singleton::<crate::ui::UiState>();
+        !self.conditions.is_captured && interface.is_some_and(|it| it.covers(point))
+    }
+
+    #[cfg(not(feature = "ui"))]
+    pub(super) fn is_under_interface(&self, _: Vec2) -> bool {
+        false
+    }
+
     pub(super) fn middle(&self) -> Option<Vec2> {
         self.presentation.singleton::<Screen>().map(|screen| screen.size.as_vec2() / 2.0)
     }

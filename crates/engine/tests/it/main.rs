@@ -21,6 +21,7 @@ mod saves;
 mod settings;
 mod spatial;
 mod sprites;
+#[cfg(feature = "ui")]
 mod statistics;
 mod testing;
 #[cfg(feature = "ui")]

@@ -104,3 +104,14 @@ fn text_is_hit_by_its_box_under_either_camera() {
         assert_eq!([-1.0, 1.0].map(|x| under(&mut game, x, 0.0)), expected, "{fields}");
     }
 }
+
+#[test]
+fn the_interface_blocks_the_pointer_but_not_a_drag_that_is_under_way() {
+    let panel = r#"(id: "panel", components: {"Layout": (anchor: TopLeft, width: 400, height: 400), "Panel": ()}),"#;
+    let mut game = seen_by(EYE_2D, &[target("disc", DISC), panel.into()]);
+    send(&mut game, &[to(-0.5, 0.0), DOWN, UP, touch(1, TouchPhase::Started, -0.5, 0.0)]);
+    send(&mut game, &[touch(1, TouchPhase::Ended, 0.5, 0.0)]);
+    assert_eq!(heard(&game, "disc"), "");
+    send(&mut game, &[to(0.5, 0.0), DOWN, to(-0.5, 0.0), UP]);
+    assert_eq!(heard(&game, "disc"), "enter press leave start move end release");
+}

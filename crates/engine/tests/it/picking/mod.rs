@@ -1,6 +1,7 @@
 //! A window of 800 by 400 pixels and cameras that show 50 to the metre, so that each point is known.
 
 mod drags;
+#[cfg(feature = "ui")]
 mod flat;
 mod interruptions;
 mod solids;
