@@ -36,6 +36,9 @@ struct Drawn;
 fn color(world: &World, blend: f32) -> Option<Color> {
     let FadeState { look, cover, before, .. } = *world.singleton()?;
     let share = (before + (cover - before) * blend).clamp(0.0, 1.0);
-    let eased = share * share * (3.0 - 2.0 * share);
-    Some(Color { a: look.color.a * eased, ..look.color })
+    // Light is blended, and the eye is keener in the dark. So that the fade looks even, a dark cover
+    // comes on early and a light one late.
+    let (dark, light) = (1.0 - Color::decode_srgb(1.0 - share), Color::decode_srgb(share));
+    let lightness = (look.color.to_vec3().element_sum() / 3.0).clamp(0.0, 1.0);
+    Some(Color { a: look.color.a * (dark + (light - dark) * lightness), ..look.color })
 }

@@ -122,6 +122,17 @@ fn a_plain_fade_stays_in_its_colour_until_it_is_called_back_and_says_when() {
 }
 
 #[test]
+fn half_way_a_white_picture_under_black_and_a_black_one_under_white_look_half_bright() {
+    for (color, under) in [(Color::BLACK, 1.0), (Color::WHITE, 0.0)] {
+        let mut game = app().build().unwrap();
+        game.simulation_mut().fade().color(color).seconds(0.1, 0.1).out();
+        steps(&mut game, 3);
+        let light = under + (color.r - under) * f32::from(veil(&game)[3]) / 255.0;
+        assert!((Color::encode_srgb(light) - 0.5).abs() < 0.01, "{light}");
+    }
+}
+
+#[test]
 fn times_that_make_no_sense_are_cuts() {
     for seconds in [0.0, -1.0, f32::NAN] {
         let mut game = app().build().unwrap();

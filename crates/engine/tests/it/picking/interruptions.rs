@@ -60,6 +60,16 @@ fn winding_back_into_a_drag_that_has_ended_cancels_it_and_back_before_a_press_fo
 }
 
 #[test]
+fn a_game_that_was_saved_in_a_drag_lets_go_when_it_is_loaded() {
+    let (bytes, omitted) = dragging("").save_to_bytes().unwrap();
+    let mut game = game(&[pickable("box", [0.0; 3], "")]);
+    let notes = game.load_from_bytes("save", &bytes).unwrap();
+    send(&mut game, &[]);
+    assert_eq!([omitted, notes].concat(), [""; 0]);
+    assert_eq!(heard(&game, "box"), format!("{DRAGGING} end! release! leave"));
+}
+
+#[test]
 fn old_input_plays_again_whatever_the_live_pointer_does() {
     let mut game = dragging("");
     steps(&mut game, 4);

@@ -85,6 +85,17 @@ fn hover_follows_what_moves_under_a_still_pointer() {
 }
 
 #[test]
+fn without_the_plugin_a_scene_loads_and_nothing_is_picked() {
+    let wire = r#"(from: "box", signal: "drag_moved", to: "box", handler: "Ear.drag_moved")"#;
+    let scene = format!("nodes: [{EYE} {}], connections: [{wire}]", pickable("box", [0.0; 3], ""));
+    let mut app = app_of(&scene, MemorySource::new());
+    app.without::<windback::picking::PickingPlugin>();
+    let mut game = begin(app, &[]);
+    send(&mut game, &[to(0.0, 0.0), DOWN, UP]);
+    assert_eq!(heard(&game, "box"), "");
+}
+
+#[test]
 fn a_captured_cursor_picks_at_the_middle() {
     let mut game = game(&[pickable("ahead", [0.0; 3], ""), pickable("aside", [3.0, 0.0, 0.0], "")]);
     send(&mut game, &[to(3.0, 0.0)]);
