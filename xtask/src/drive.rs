@@ -12,9 +12,10 @@ use crate::cargo::{self, Workspace};
 use crate::failure::{Failure, Result};
 
 /// Each demo, a key that changes its game if any does, and whether W moves its camera.
-const DEMOS: [(&str, Option<&str>, bool); 11] = [
+const DEMOS: [(&str, Option<&str>, bool); 12] = [
     ("center-text", Some("space"), false),
     ("fill-container", Some("p"), true),
+    ("genesis", Some("space"), false),
     ("many-lights", Some("space"), true),
     ("materials", Some("space"), true),
     ("mesh-walk", Some("space"), true),
@@ -26,7 +27,7 @@ const DEMOS: [(&str, Option<&str>, bool); 11] = [
     ("viewports", Some("j"), false),
 ];
 
-const WITHOUT_BODIES: [&str; 4] = ["center-text", "many-lights", "materials", "orbit"];
+const WITHOUT_BODIES: [&str; 5] = ["center-text", "genesis", "many-lights", "materials", "orbit"];
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
