@@ -74,8 +74,9 @@ impl Scenes {
             it.mirror(simulation, own, |uploads| {
                 uploads.uploader(renderer, presentation, resources, peers)
             });
-            let is_shown = own.is_some();
-            let source = CanvasSource { name, simulation, presentation, is_shown, resources };
+            let (is_shown, is_also_3d) = (own.is_some(), viewports.shows_in_3d(name));
+            let source =
+                CanvasSource { name, simulation, presentation, is_shown, is_also_3d, resources };
             it.scene.signs.clear();
             it.scene.signs.extend(source.signs());
             match viewports.shows_canvas(index) {

@@ -126,6 +126,12 @@ impl<'a> Viewports<'a> {
         self.pointer()?.position_2d
     }
 
+    /// Whether a 3D camera shows the world of this name.
+    pub(crate) fn shows_in_3d(&self, world: &str) -> bool {
+        let mut all = self.sheets.iter().flat_map(|sheet| &sheet.panes);
+        all.any(|pane| pane.shot.is_some() && !pane.is_2d() && pane.world() == Some(world))
+    }
+
     /// Whether that world's canvas may be drawn: by a 2D camera, or for want of any camera.
     pub(in crate::render) fn shows_canvas(&self, world: usize) -> bool {
         let mut all = self.sheets.iter().flat_map(|sheet| &sheet.panes);
