@@ -40,7 +40,8 @@ impl Limiter {
                 self.slope = self.slope.max((self.gain - self.target) / LOOK_AHEAD as f32);
             }
             if self.gain > self.target {
-                self.gain = (self.gain - self.slope).max(self.target);
+                // A slope that is lost in rounding would leave the gain down for good.
+                self.gain = (self.gain - self.slope.max(f32::EPSILON)).max(self.target);
             } else if self.hold > 0.0 {
                 (self.hold, self.slope) = (self.hold - dt, 0.0);
             } else {

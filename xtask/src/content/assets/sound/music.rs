@@ -55,7 +55,7 @@ pub(super) fn calm() -> Tape {
             tape.add(span, (0.006, 0.5), pan, |time| level * bell(hertz, 0.45, time));
         }
     }
-    tape.peaking_at(0.36)
+    tape.peaking_at(0.27)
 }
 
 /// A plucked bass, a soft drum and a shaker.
@@ -74,7 +74,7 @@ pub(super) fn pulse() -> Tape {
             });
         }
     }
-    tape.peaking_at(0.32)
+    tape.peaking_at(0.36)
 }
 
 /// Quick broken chords, a snare, and toms that end each bar.
@@ -96,5 +96,5 @@ pub(super) fn danger() -> Tape {
             });
         }
     }
-    tape.peaking_at(0.3)
+    tape.peaking_at(0.36)
 }
