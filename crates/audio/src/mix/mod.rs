@@ -19,8 +19,8 @@ pub(crate) use limiter::LOOK_AHEAD;
 use limiter::Limiter;
 pub(crate) use playback::Playback;
 pub(crate) use rack::{Rack, Sweep};
-pub(crate) use ramp::Goal;
 use ramp::Ramp;
+pub(crate) use ramp::{GLIDE, Goal};
 
 use crate::Voice;
 
@@ -48,6 +48,8 @@ struct BusState {
     rack: Rack,
     sum: [Frame; BLOCK],
     has_input: bool,
+    /// Whether nothing went through it in the last block.
+    is_idle: bool,
 }
 
 impl Graph {
@@ -70,10 +72,21 @@ impl Graph {
                 if index == self.buses.len() {
                     let (gain, rack) = (Ramp::at(strip.gain.value), Rack::default());
                     let sum = [Frame::ZERO; BLOCK];
-                    self.buses.push(BusState { parent: 0, gain, rack, sum, has_input: false });
+                    self.buses.push(BusState {
+                        parent: 0,
+                        gain,
+                        rack,
+                        sum,
+                        has_input: false,
+                        is_idle: true,
+                    });
                 }
                 let bus = &mut self.buses[index];
                 bus.parent = strip.parent;
+                // Else a sound that starts as its bus is muted would be heard for a moment.
+                if bus.is_idle && strip.gain.is_prompt() {
+                    bus.gain = Ramp::at(strip.gain.value);
+                }
                 bus.gain.aim(strip.gain);
                 if std::mem::take(&mut strip.is_rack_new) {
                     std::mem::swap(&mut bus.rack, &mut strip.rack);
@@ -110,7 +123,8 @@ impl kira::sound::Sound for Graph {
             let bus = &mut self.buses[index];
             let has_input = std::mem::take(&mut bus.has_input);
             let (mut gain, end) = bus.gain.advance(dt as f32 * length as f32);
-            if !bus.rack.process(&mut bus.sum[..length], has_input, dt, info) {
+            bus.is_idle = !bus.rack.process(&mut bus.sum[..length], has_input, dt, info);
+            if bus.is_idle {
                 continue;
             }
             let (sum, parent) = (std::mem::replace(&mut bus.sum, [Frame::ZERO; BLOCK]), bus.parent);

@@ -6,13 +6,10 @@ use std::ops::Range;
 use kira::{Frame, interpolate_frame};
 use windback_math::scalar;
 
-use super::ramp::{Goal, Ramp};
+use super::ramp::{GLIDE, Goal, Ramp};
 use super::{BLOCK, Controls};
 use crate::sound::Reader;
 use crate::{Listener, Play, Sound};
-
-/// How long a gain takes to follow its place, in seconds: about a frame of the game.
-const GLIDE: f32 = 0.02;
 
 pub(crate) struct Playback {
     pub(super) bus: usize,

@@ -1,5 +1,7 @@
 /// The least time that a change of gain takes, in seconds. A quicker one would click.
-pub(super) const QUICKEST: f32 = 0.005;
+const QUICKEST: f32 = 0.005;
+/// How long a gain takes to follow a setting, in seconds: about a frame of the game.
+pub(crate) const GLIDE: f32 = 0.02;
 
 /// Where a gain is to go.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +15,11 @@ pub(crate) struct Goal {
 impl Goal {
     pub(crate) fn in_seconds(value: f32, seconds: f32) -> Self {
         Self { value, seconds: seconds.max(QUICKEST), is_rate: false }
+    }
+
+    /// Whether it takes time only so as not to click.
+    pub(super) fn is_prompt(self) -> bool {
+        self.seconds <= GLIDE
     }
 
     /// Unlike one that takes a set time, it does not lag when it is moved in every frame.

@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 use std::iter::successors;
 
 use super::{Mixer, Parameters, edit};
-use crate::mix::{BusStrip, Goal, MOST_BUSES, Rack, Sweep};
+use crate::mix::{BusStrip, GLIDE, Goal, MOST_BUSES, Rack, Sweep};
 use crate::setters::volume;
 use crate::{Bus, BusError};
 
@@ -22,7 +22,7 @@ impl Mixer {
     /// Adds a bus, or changes the one of this name while its sounds play on. Its parent must be
     /// there already.
     pub fn set_bus(&mut self, name: &str, bus: &Bus) -> Result<(), BusError> {
-        self.fade_bus(name, bus, 0.02)
+        self.fade_bus(name, bus, GLIDE)
     }
 
     /// As [`set_bus`](Self::set_bus), but a change of volume takes this many seconds.

@@ -39,6 +39,15 @@ fn nested_buses_multiply_and_can_be_changed_while_they_play() {
 }
 
 #[test]
+fn a_sound_that_starts_as_its_bus_is_muted_is_not_heard() {
+    let mut mixer = mixer();
+    render(&mut mixer, 0.1);
+    mixer.set_bus(Bus::MASTER, &Bus::default().with_muted(true)).unwrap();
+    play(&mut mixer, &steady(1.0), looped());
+    assert!(left(&mut mixer, 0.1).iter().all(|it| *it == 0.0));
+}
+
+#[test]
 fn a_bus_that_is_unknown_feeds_itself_or_is_one_too_many_is_refused() {
     let mut mixer = mixer();
     assert_eq!(mixer.play(&impulse(), Play::on("a")), Err(BusError::Unknown("a".into())));

@@ -3,6 +3,7 @@
 mod atlases;
 mod documents;
 mod materials;
+mod sounds;
 mod viewports;
 
 use std::fs;

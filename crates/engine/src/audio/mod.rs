@@ -23,7 +23,7 @@ use self::frame::{Frame, Jumps};
 use self::shots::Shots;
 use self::soundtracks::Soundtracks;
 use crate::ecs::World;
-use crate::runtime::{App, Flags, Game, InputFrame, Plugin, Settings, Time};
+use crate::runtime::{App, Game, InputFrame, Plugin, Time};
 use crate::scene::Result;
 
 /// Plays a game's sounds.
@@ -33,7 +33,9 @@ use crate::scene::Result;
 #[derive(Default)]
 pub struct AudioPlugin {
     board: Option<Board>,
+    #[cfg(feature = "audio-device")]
     may_open_device: bool,
+    voice_limit: Option<usize>,
     recording: Option<Recording>,
     /// Whether the tick that is running loads a save.
     is_loading: bool,
@@ -58,19 +60,20 @@ impl AudioPlugin {
         Self { board, recording: Some(Recording::default()), ..Self::default() }
     }
 
+    /// Sets how many sounds can play at once, as [`Mixer::set_voice_limit`] does.
+    #[must_use]
+    pub fn with_voice_limit(self, limit: usize) -> Self {
+        Self { voice_limit: Some(limit), ..self }
+    }
+
     /// What has been [recorded](Self::recording) since the last call, as left and right.
     pub fn take_mix(&mut self) -> Vec<[f32; 2]> {
         self.recording.as_mut().map(|it| std::mem::take(&mut it.mix)).unwrap_or_default()
     }
 
-    /// The mixer, once there is one, for what components do not offer, such as its voice limit.
+    /// The mixer, once there is one, for what components do not offer.
     pub fn mixer(&mut self) -> Option<&mut Mixer> {
         self.board.as_mut().map(|it| &mut it.mixer)
-    }
-
-    /// Whether anything that is asked for could come to be heard.
-    fn is_listening(&self) -> bool {
-        self.board.as_ref().map_or(self.may_open_device, |it| !it.mixer.is_silent())
     }
 
     #[cfg(feature = "audio-device")]
@@ -100,13 +103,12 @@ impl Plugin for AudioPlugin {
         resources::register(app);
     }
 
-    fn configure(&mut self, _: &Flags, settings: &mut Settings) -> Result {
-        self.may_open_device = cfg!(feature = "audio-device") && !settings.headless;
-        Ok(())
-    }
-
     fn start(&mut self, game: &mut Game) -> Result {
         Sounds::install(game.presentation_mut());
+        #[cfg(feature = "audio-device")]
+        {
+            self.may_open_device = !game.settings().headless;
+        }
         Ok(())
     }
 
@@ -138,14 +140,14 @@ impl Plugin for AudioPlugin {
             self.open_device(presentation);
         }
         let jumps = std::mem::take(&mut self.jumps);
-        let is_listening = self.is_listening();
-        let board = self.board.as_mut().filter(|_| is_listening);
+        let board = self.board.as_mut().filter(|it| !it.mixer.is_silent());
         let Some((board, frame)) =
             board.and_then(|it| Some((it, Frame::new(presentation, jumps)?)))
         else {
             self.shots.forget();
             return Ok(());
         };
+        self.voice_limit.take().into_iter().for_each(|it| board.mixer.set_voice_limit(it));
         board.follow(&frame);
         self.soundtracks.follow(board, &frame);
         self.emitters.follow(board, &frame);
