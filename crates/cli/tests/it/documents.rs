@@ -158,14 +158,14 @@ struct Hills {
     cells: u32,
 }
 
-struct Sound;
+struct Tune;
 
 #[derive(Reflect, Clone, Default)]
 #[reflect(former = "Turner")]
 struct Spinner {
     #[reflect(former = "rate", max = 10.0)]
     speed: f32,
-    hum: Option<Ref<Sound>>,
+    hum: Option<Ref<Tune>>,
 }
 
 impl Aspect for Spinner {
@@ -179,14 +179,14 @@ fn a_schema_lets_check_and_fmt_know_a_games_types() {
     let project = Project::new();
     let mut game = App::standard();
     game.aspect::<Spinner>().description::<Hills>().resource("gold", Material::default());
-    game.constructor(|_: &File, _| Ok(Sound));
+    game.constructor(|_: &File, _| Ok(Tune));
     game.run_with(["--schema", project.0.path().join("types.json").to_str().unwrap()]).unwrap();
-    let scene = r#"(format: 1, resources: {"hills": Hills(cells: 4), "hum": File(path: "hum.ogg")}, nodes: [
+    let scene = r#"(format: 1, resources: {"hills": Hills(cells: 4), "hum": File(path: "hum.tune")}, nodes: [
         (id: "a", components: {"Shape": Mesh(source: "hills"), "Renderer": (material: "gold"), "Collider": ()},
          aspects: {"Turner": (rate: 2, hum: "hum")}),
     ], connections: [(from: "a", signal: "collision_started", to: "a", handler: "Turner.stop")])"#;
     project.write("b.scene.ron", scene);
-    project.write("hum.ogg", "");
+    project.write("hum.tune", "");
     assert_eq!(project.run("check b.scene.ron").status, 1);
     for line in ["check", "fmt"] {
         let outcome = project.run(&format!("{line} --schema types.json b.scene.ron"));
