@@ -1,6 +1,7 @@
 //! `cargo xtask assets`: the demos' models, textures and sounds. They come out the same on every machine.
 
 mod barrel;
+mod interface;
 mod lathe;
 mod pawn;
 mod sound;
@@ -15,7 +16,7 @@ use crate::failure::{Failure, Result};
 const NOTICE: &str = "# Written by `cargo xtask assets`.\n";
 
 /// Each file's path under `assets/`, and its bytes.
-fn files() -> [(&'static str, Vec<u8>); 6] {
+fn files() -> [(&'static str, Vec<u8>); 8] {
     let text = |body: &str| format!("{NOTICE}{body}").into_bytes();
     [
         ("models/barrel.obj", text(&barrel::obj())),
@@ -24,6 +25,8 @@ fn files() -> [(&'static str, Vec<u8>); 6] {
         ("models/pawn.mtl", text(pawn::MTL)),
         ("textures/staves.png", wood::staves().to_png()),
         ("textures/tiles.png", tiles::tiles().to_png()),
+        ("ui/emblem.png", interface::emblem().to_png()),
+        ("ui/frame.png", interface::frame().to_png()),
     ]
 }
 
