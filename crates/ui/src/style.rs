@@ -108,6 +108,7 @@ impl Ui {
         let node = &mut self.nodes[id];
         let mut changed = take(&mut node.is_stale) || node.inherited != inherited;
         if changed {
+            node.scroll *= inherited.scale / node.inherited.scale;
             node.inherited = inherited.clone();
             self.dress(id, typesetter, assets);
         }

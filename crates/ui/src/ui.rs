@@ -119,6 +119,7 @@ impl Ui {
         let factor = if scale_factor > 0.0 { scale_factor } else { self.scale_factor };
         if (size, factor) != (self.size, self.scale_factor) {
             (self.size, self.scale_factor, self.dirty.style) = (size, factor, true);
+            self.ringed().or(self.typed_in()).into_iter().for_each(|id| self.reveal(id));
         }
     }
 

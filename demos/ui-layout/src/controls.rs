@@ -3,6 +3,9 @@
 use windback::input::{self, Device, Heard, Slot};
 use windback::prelude::*;
 
+/// The seconds after which a binding stays as it was: a mouse has no other way to say so.
+const PATIENCE: f32 = 5.0;
+
 /// A key's or a button's name, with spaces between its words.
 fn spoken(button: input::Button) -> String {
     let name = button.to_string();
@@ -21,6 +24,8 @@ pub(crate) struct Binder {
     /// Which of the binding's buttons: left, right, down and up, for two axes.
     part: usize,
     pad: bool,
+    /// The seconds for which it has been asking.
+    waited: f32,
 }
 
 impl Binder {
@@ -37,8 +42,13 @@ impl Aspect for Binder {
     }
 
     fn update(&mut self, cx: &mut Context) -> Result {
-        let (slot, rebinds) = (self.slot(), cx.rebinds()?);
-        let (text, style) = match rebinds.listening() == Some(&slot) {
+        let (slot, dt, rebinds) = (self.slot(), cx.dt(), cx.rebinds()?);
+        let is_asking = rebinds.listening() == Some(&slot);
+        self.waited = if is_asking { self.waited + dt } else { 0.0 };
+        if self.waited > PATIENCE {
+            rebinds.stop_listening();
+        }
+        let (text, style) = match is_asking {
             true if self.pad => ("Press a button…".into(), "primary"),
             true => ("Press a key…".into(), "primary"),
             false => (spoken(rebinds.button(&slot)), ""),
@@ -92,7 +102,7 @@ impl Aspect for Hint {
         let fly =
             if is_pad { "Stick".into() } else { [3, 0, 2, 1].map(|it| name("fly", it)).join(" ") };
         let text =
-            format!("{fly}: fly   ·   {}: boost   ·   {}: menu", name("boost", 0), name("menu", 0));
+            format!("{fly}: fly · {}: boost · {}: menu", name("boost", 0), name("menu", 0));
         cx.get_mut::<Label>()?.text = text;
         Ok(())
     }

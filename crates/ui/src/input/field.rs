@@ -52,7 +52,8 @@ impl Ui {
             node.follow_widget();
         }
         if node.inherited.menu.is_none() {
-            self.focus.element = None;
+            // The next layout gives it to a menu, if one is open.
+            (self.focus.element, self.dirty.place) = (None, true);
         }
     }
 
@@ -69,7 +70,7 @@ impl Ui {
     }
 
     pub(crate) fn blink(&mut self) {
-        if self.focus.is_typing {
+        if self.typed_in().is_some() {
             let is_lit = (self.clock - self.focus.caret_moved) % (2.0 * BLINK) < BLINK;
             self.dirty.paint |= replace(&mut self.focus.is_caret_lit, is_lit) != is_lit;
         }

@@ -43,7 +43,7 @@ impl Ui {
 
     /// The element that is drawn with a ring. A field that is typed in shows that in its own way.
     pub(crate) fn ringed(&self) -> Option<ElementId> {
-        self.focus.element.filter(|_| !self.focus.is_quiet && !self.focus.is_typing)
+        self.focus.element.filter(|_| !self.focus.is_quiet && self.typed_in().is_none())
     }
 
     /// The menu that has the keys.

@@ -111,11 +111,15 @@ impl Ui {
         let areas = self.scroll_areas(id).map(|(area, _)| area).filter(|&area| area != id);
         for area in areas.collect::<Vec<_>>() {
             let (view, before) = (self.nodes[area].rect, self.nodes[area].scroll);
+            // Keys have no other way to what lies before a list's first control or after its last.
+            let stops: Vec<_> = self.stops().filter(|&stop| self.is_within(stop, area)).collect();
+            let aim = match Some(&id) {
+                it if it == stops.first() => -before,
+                it if it == stops.last() => self.nodes[area].reach - before,
+                _ => Vec2::ZERO,
+            };
             // Of what is larger than the view, the start is shown.
-            self.scroll_by(
-                area,
-                (wanted.max - view.max).max(Vec2::ZERO).min(wanted.min - view.min),
-            );
+            self.scroll_by(area, aim.max(wanted.max - view.max).min(wanted.min - view.min));
             wanted = wanted.moved(before - self.nodes[area].scroll);
         }
         if std::mem::take(&mut self.dirty.place) {

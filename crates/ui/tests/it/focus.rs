@@ -139,3 +139,33 @@ fn a_key_that_was_down_before_a_menu_opened_does_nothing_in_it() {
     assert!(!rig.key(Key::ArrowDown, true) && !rig.key(Key::Enter, false));
     assert_eq!((rig.ui.focus(), rig.done()), (Some(buttons[0]), vec![]));
 }
+
+#[test]
+fn a_list_shows_what_is_beyond_its_end_controls_and_keeps_its_place_at_another_scale() {
+    let mut rig = Rig::default();
+    let menu = rig.menu(UiInput::Menu, Layout::default());
+    let layout = sized(200.0, 100.0).with_padding(0.0);
+    let area = rig.ui.add(menu, Element::new(ScrollArea::default(), layout));
+    rig.ui.add(area, sized(10.0, 40.0));
+    (0..5).for_each(|_| _ = rig.ui.add(area, Element::new(Button::default(), sized(50.0, 40.0))));
+    rig.ui.add(area, sized(10.0, 40.0));
+    assert!((0..4).all(|_| rig.tap(Key::ArrowDown)));
+    assert_eq!(rig.ui.scroll(area).y, 180.0);
+    assert!((0..4).all(|_| rig.tap(Key::ArrowUp)));
+    assert_eq!(rig.ui.scroll(area).y, 0.0);
+
+    rig.click_at([100.0, 50.0]);
+    rig.send(RawEvent::Wheel { delta: -windback_math::Vec2::Y });
+    rig.send(RawEvent::Rescaled { factor: 2.0 });
+    assert_eq!(rig.ui.scroll(area).y, 48.0);
+}
+
+#[test]
+fn a_menu_has_the_keys_again_after_a_field_outside_it() {
+    let mut rig = Rig::default();
+    let (_, buttons) = keypad(&mut rig, UiInput::Menu);
+    let chat = rig.ui.add(None, Element::new(TextField::default(), Layout::anchored(Anchor::Bottom)));
+    rig.ui.set_focus(chat);
+    assert!(rig.write("hello") && rig.tap(Key::Enter) && rig.tap(Key::ArrowRight));
+    assert_eq!(rig.ui.focus(), Some(buttons[1]));
+}

@@ -110,7 +110,7 @@ fn the_menu_and_the_hud_follow_the_window() -> Result {
     game.click("pilot-tab")?;
     for (width, height, factor, menu_width, has_wrapped) in [
         (1250.0, 720.0, 1.0, 550.0, true),
-        (1600.0, 900.0, 2.0, 880.0, true),
+        (1600.0, 900.0, 2.0, 800.0, true),
         (2560.0, 1440.0, 1.0, 640.0, false),
     ] {
         game.input(&RawEvent::Resized { size: Vec2::new(width, height) });
