@@ -12,7 +12,7 @@ use crate::cargo::{self, Workspace};
 use crate::failure::{Failure, Result};
 
 /// Each demo, a key that changes its game if any does, and whether W moves its camera.
-const DEMOS: [(&str, Option<&str>, bool); 12] = [
+const DEMOS: [(&str, Option<&str>, bool); 13] = [
     ("center-text", Some("space"), false),
     ("fill-container", Some("p"), true),
     ("genesis", Some("space"), false),
@@ -24,10 +24,12 @@ const DEMOS: [(&str, Option<&str>, bool); 12] = [
     ("slope-friction", Some("Up"), false),
     ("stacks", Some("space"), true),
     ("triple-pendulum", Some("space"), false),
+    ("ui-layout", Some("r"), false),
     ("viewports", Some("j"), false),
 ];
 
-const WITHOUT_BODIES: [&str; 5] = ["center-text", "genesis", "many-lights", "materials", "orbit"];
+const WITHOUT_BODIES: [&str; 6] =
+    ["center-text", "genesis", "many-lights", "materials", "orbit", "ui-layout"];
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -157,9 +159,10 @@ fn play(mut demo: Command, folder: &Path, key: &str, has_bodies: bool) -> Result
         let length = file("run.replay").len();
         wait("more ticks", &mut game, |_| file("run.replay").len() > length + 200)?;
     }
-    xdotool("key Escape")?;
     let mut status = None;
     wait("Escape to close the window", &mut game, |game| {
+        // The first may only close a menu.
+        _ = xdotool("key Escape");
         status = game.try_wait().ok().flatten();
         status.is_some()
     })?;

@@ -36,6 +36,7 @@ fn check_one(file: &str, schema: Option<Schema>) -> Result {
         Kind::Shader => check_shader(&Shader::load(&file::source(), file)?)?,
         Kind::Material => check_resource(file, |all| check_material(all, &Ref::new(file)))?,
         Kind::Atlas => check_resource(file, |all| atlas_faults(all, file))?,
+        Kind::Theme => check_resource(file, |all| theme_faults(all, file))?,
     }
     Ok(())
 }
@@ -56,7 +57,11 @@ fn atlas_faults(resources: &Resources, name: &str) -> Vec<String> {
     }
 }
 
-/// What is wrong with a resource, if it is a material, a shader or an atlas.
+fn theme_faults(resources: &Resources, name: &str) -> Vec<String> {
+    resources.get(&Ref::<Theme>::new(name)).err().iter().map(ToString::to_string).collect()
+}
+
+/// What is wrong with a resource, if it is a material, a shader, an atlas or a theme.
 fn resource_faults(resources: &Resources, name: &str) -> Option<Vec<String>> {
     let description = resources.description(name)?;
     let path = description.get::<File>().map_or(String::new(), |file| file.path.to_lowercase());
@@ -68,6 +73,9 @@ fn resource_faults(resources: &Resources, name: &str) -> Option<Vec<String>> {
         || [".atlas.ron", ".atlas.json"].iter().any(|ending| path.ends_with(ending))
     {
         return Some(atlas_faults(resources, name));
+    }
+    if [".theme.ron", ".theme.json"].iter().any(|ending| path.ends_with(ending)) {
+        return Some(theme_faults(resources, name));
     }
     let is_material = description.get::<Material>().is_some()
         || description.get::<MaterialInstance>().is_some()

@@ -18,6 +18,7 @@ pub(crate) enum Kind {
     Font,
     Material,
     Atlas,
+    Theme,
     Shader,
 }
 
@@ -60,6 +61,7 @@ pub(crate) fn kind(file: &str) -> Result<Kind> {
         Some("settings") => Ok(Kind::Settings),
         Some("material") => Ok(Kind::Material),
         Some("atlas") => Ok(Kind::Atlas),
+        Some("theme") => Ok(Kind::Theme),
         Some(ending) => {
             let document = Document::parse(file, &read(file)?)?;
             let root = document.root();

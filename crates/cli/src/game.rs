@@ -39,6 +39,7 @@ pub(crate) fn stand_in(app: &mut App, schema: Schema) {
         .constructor(|_: &Dynamic, _| Ok(Image::placeholder()))
         .constructor(|_: &Dynamic, _| Ok(Material::default()))
         .constructor(|_: &Dynamic, _| Ok(SpriteSheet::unread([""; 0])))
+        .constructor(|_: &Dynamic, _| Ok(Theme::default()))
         .constructor(|_: &File, _| Ok(Dynamic::initial()))
         .constructor(|_: &HeightMap, _| Ok(Dynamic::initial()))
         .constructor(|_: &Material, _| Ok(Dynamic::initial()));

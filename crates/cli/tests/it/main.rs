@@ -201,6 +201,19 @@ fn inspect_measures_models_and_images() {
 }
 
 #[test]
+fn check_reads_a_theme_by_itself_and_in_a_scene() {
+    let project = Project::new();
+    let scene = "(format: 1, resources: {\"x\": File(path: \"x.theme.ron\")})";
+    project.write("unused.scene.ron", scene);
+    for (field, status, errors) in [("radius", 0, 0), ("radios", 1, 2)] {
+        project.write("x.theme.ron", format!("(format: 1, {field}: 3)").as_str());
+        let outcome = project.run("check x.theme.ron unused.scene.ron");
+        let named = outcome.errors.matches("x.theme.ron:1:13: \"radios\" is not a field").count();
+        assert_eq!((outcome.status, named), (status, errors), "{}", outcome.errors);
+    }
+}
+
+#[test]
 fn wrong_usage_exits_with_2_and_a_reported_error_with_1() {
     let project = Project::new();
     for (line, status, message) in [

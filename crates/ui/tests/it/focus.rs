@@ -164,7 +164,8 @@ fn a_list_shows_what_is_beyond_its_end_controls_and_keeps_its_place_at_another_s
 fn a_menu_has_the_keys_again_after_a_field_outside_it() {
     let mut rig = Rig::default();
     let (_, buttons) = keypad(&mut rig, UiInput::Menu);
-    let chat = rig.ui.add(None, Element::new(TextField::default(), Layout::anchored(Anchor::Bottom)));
+    let chat =
+        rig.ui.add(None, Element::new(TextField::default(), Layout::anchored(Anchor::Bottom)));
     rig.ui.set_focus(chat);
     assert!(rig.write("hello") && rig.tap(Key::Enter) && rig.tap(Key::ArrowRight));
     assert_eq!(rig.ui.focus(), Some(buttons[1]));

@@ -40,7 +40,13 @@ const LAYERS: &[(&str, &[&str])] = &[
 ];
 
 /// Families of libraries, and the one crate that may use each.
-const CONFINED: [(&str, &str); 5] = [("kira", "audio"), ("taffy", "ui"), ("wgpu", "rhi-wgpu"), ("winit", "window"), ("egui", "editor")];
+const CONFINED: [(&str, &str); 5] = [
+    ("kira", "audio"),
+    ("taffy", "ui"),
+    ("wgpu", "rhi-wgpu"),
+    ("winit", "window"),
+    ("egui", "editor"),
+];
 
 /// Families of libraries that belong in `xtask/peers`, not even in tests.
 const RIVALS: [&str; 4] = ["bevy", "hecs", "parry", "rapier"];
