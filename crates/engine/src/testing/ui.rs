@@ -1,7 +1,5 @@
 //! A player at a game's interface.
 
-use std::time::Duration;
-
 use crate::ecs::Entity;
 use crate::input::{Key, MouseButton, RawEvent};
 use crate::runtime::{Flow, Game};
@@ -12,6 +10,7 @@ use crate::ui::{Rect, UiState};
 /// one [step](Game::step), by the end of which its signals have been handled.
 pub trait UiUser {
     /// Where the node with this id lies in the window, in the presentation or the shown world.
+    /// Events that wait for the next step, such as a new size, do not count yet.
     fn ui_rect(&mut self, id: &str) -> Result<Rect>;
 
     /// Scrolls the node with this id into sight, and clicks its middle.
@@ -32,8 +31,7 @@ fn find(game: &Game, id: &str) -> Result<Entity> {
 
 impl UiUser for Game {
     fn ui_rect(&mut self, id: &str) -> Result<Rect> {
-        // It brings the layout up to date, and runs no tick.
-        self.frame(Duration::ZERO)?;
+        crate::ui::refresh(self);
         let node = find(self, id)?;
         let rect = self.presentation().singleton().and_then(|state: &UiState| state.rect(node));
         rect.ok_or_else(|| Error::msg(format_args!("{id:?} is hidden, or no part of an interface")))

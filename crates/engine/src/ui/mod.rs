@@ -20,8 +20,8 @@ pub use windback_ui::{
 use crate::ecs::World;
 use crate::input::RawEvent;
 use crate::resources::Ref;
-use crate::runtime::{App, Game, Plugin, stage};
-use crate::scene::Result;
+use crate::runtime::{App, Flow, Game, Plugin, Time, stage};
+use crate::scene::{Result, Simulation};
 
 /// The name of the resource that is [`Theme::dark`].
 pub const DARK: &str = "ui.dark";
@@ -75,13 +75,33 @@ impl Plugin for UiPlugin {
     }
 
     fn before_frame(&mut self, game: &mut Game) -> Result {
-        let is_captured = game.controls().is_cursor_captured();
-        let state = game.presentation_mut().singleton_mut::<UiState>();
-        state.into_iter().for_each(|state| state.is_cursor_captured = is_captured);
+        follow_capture(game);
         Ok(())
     }
 }
 
+fn follow_capture(game: &mut Game) {
+    let is_captured = game.controls().is_cursor_captured();
+    let state = game.presentation_mut().singleton_mut::<UiState>();
+    state.into_iter().for_each(|state| state.is_cursor_captured = is_captured);
+}
+
 fn update(presentation: &mut World) {
-    presentation.with_singleton(|world, state: &mut UiState| state.update(world));
+    let seconds = presentation.singleton().map_or(0.0, |time: &Time| time.dt);
+    presentation.with_singleton(|world, state: &mut UiState| state.update(world, seconds));
+}
+
+/// Brings the interface up to date between frames. No time passes, and nothing else runs.
+pub(crate) fn refresh(game: &mut Game) {
+    follow_capture(game);
+    let name = game.presentation().singleton().map_or(Flow::MAIN, Flow::name).to_owned();
+    let Some(mut shown) = game.world_mut(&name).map(std::mem::take) else { return };
+    Simulation::lend(&mut shown, game.presentation_mut(), 1.0, |presentation| {
+        presentation.with_singleton(|world, state: &mut UiState| state.update(world, 0.0));
+    });
+    // As at the end of a frame, so that later writes are told from those that have been seen.
+    shown.advance_tick();
+    if let Some(home) = game.world_mut(&name) {
+        *home = shown;
+    }
 }

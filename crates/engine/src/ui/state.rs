@@ -15,7 +15,7 @@ use crate::input::{RawEvent, Rebinds};
 use crate::math::Vec2;
 use crate::render::Screen;
 use crate::resources::Ref;
-use crate::runtime::{Flow, Time};
+use crate::runtime::Flow;
 use crate::{Overlay, TextEntry};
 
 /// The presentation's singleton for where the interface's nodes lie, and which has the focus.
@@ -162,7 +162,7 @@ impl UiState {
         }
     }
 
-    pub(super) fn update(&mut self, presentation: &mut World) {
+    pub(super) fn update(&mut self, presentation: &mut World, seconds: f32) {
         let was_empty = self.is_empty();
         self.mirror.update(presentation, &mut self.ui);
         let wishes = std::mem::take(&mut self.wishes);
@@ -175,7 +175,8 @@ impl UiState {
             self.ui.let_go();
         }
         crate::text::typesetter(presentation);
-        let is_new = presentation.with_singleton(|world, typesetter| self.draw(world, typesetter));
+        let is_new =
+            presentation.with_singleton(|world, typesetter| self.draw(world, typesetter, seconds));
         if is_new == Some(true) {
             singleton::<Overlay>(presentation).layer(Overlay::UI).clone_from(self.ui.draw_list());
         }
@@ -196,7 +197,7 @@ impl UiState {
         Some(())
     }
 
-    fn draw(&mut self, presentation: &World, typesetter: &mut Typesetter) -> bool {
+    fn draw(&mut self, presentation: &World, typesetter: &mut Typesetter, seconds: f32) -> bool {
         // Events tell of later changes, but not of `--size`.
         let (size, factor) = window(presentation).unwrap_or(self.window);
         let before = std::mem::replace(&mut self.window, (size, factor));
@@ -214,7 +215,6 @@ impl UiState {
             Some(name) => assets.theme(name).into_iter().for_each(|it| self.ui.set_theme(it)),
             None => self.ui.set_theme(self.plain_theme.clone()),
         }
-        let seconds = presentation.singleton().map_or(0.0, |time: &Time| time.dt);
         self.ui.update(seconds, typesetter, &mut assets)
     }
 }

@@ -90,7 +90,7 @@ fn a_gamepad_alone_rebinds_a_button_and_silences_the_music() -> Result {
         steps(game, 30)?;
         take(game);
         steps(game, 10)?;
-        Ok(take(game).flatten().unwrap().iter().map(|it| it[0].abs()).fold(0.0, f32::max))
+        Ok(take(game).unwrap().iter().map(|it| it[0].abs()).fold(0.0, f32::max))
     };
     assert!(loudness(&mut game)? > 1e-3);
     pad(&mut game, &[Down, Right, South, West])?;
@@ -115,6 +115,7 @@ fn the_menu_and_the_hud_follow_the_window() -> Result {
     ] {
         game.input(&RawEvent::Resized { size: Vec2::new(width, height) });
         game.input(&RawEvent::Rescaled { factor });
+        game.step()?;
         let (menu, margin) = (game.ui_rect("menu")?, 16.0 * factor);
         assert_eq!((menu.min.x, menu.size().x), (margin, menu_width));
         assert!(game.ui_rect("play")?.max.y < height - margin);

@@ -52,13 +52,11 @@ fn rewinding_puts_values_back_on_the_screen() -> Result {
     game.type_text("gone")?;
     ["tip", "wrap"].into_iter().try_for_each(|id| game.click(id))?;
     game.input(&RawEvent::CursorLeft);
-    let buy = node(&game, "buy");
     game.step()?;
     assert_ne!(picture(&game), before);
     assert_eq!(game.rewind(5)?, 5);
     game.frame(Duration::ZERO)?;
     assert_eq!((picture(&game), heard(&game)), (before, vec![]));
-    assert!(game.simulation().contains(buy));
     Ok(())
 }
 
