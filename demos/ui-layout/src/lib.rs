@@ -11,8 +11,8 @@ use std::path::Path;
 
 use windback::prelude::*;
 
-/// The game, ready to run or to test. It reads and writes no file of the player's.
-pub fn app() -> App {
+/// The game, ready to run or to test. The player's keys, volumes and window are kept in `folder`.
+pub fn app(folder: &Path) -> App {
     use Key::{A, D, S, W};
     use PadButton::{LeftStickDown, LeftStickLeft, LeftStickRight, LeftStickUp};
 
@@ -38,13 +38,8 @@ pub fn app() -> App {
         .bind("scatter", PadButton::North)
         .bind_presentation("menu", Key::M)
         .bind_presentation("menu", PadButton::Start)
+        .player_settings(folder.join("settings.ron"))
+        .rebinds_file(folder.join("rebinds.ron"))
         .scene("ui-layout.scene.ron");
-    app
-}
-
-/// The game, with the player's keys, volumes and window kept between runs in this folder.
-pub fn app_saving_in(folder: &Path) -> App {
-    let mut app = app();
-    app.player_settings(folder.join("settings.ron")).rebinds_file(folder.join("rebinds.ron"));
     app
 }

@@ -3,5 +3,5 @@
 fn main() -> windback::prelude::Result {
     // A game that is installed would use the system's folder for settings.
     let program = std::env::current_exe()?;
-    ui_layout::app_saving_in(&program.with_file_name("ui-layout-player")).run()
+    ui_layout::app(&program.with_file_name("ui-layout-player")).run()
 }

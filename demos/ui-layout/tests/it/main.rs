@@ -44,14 +44,14 @@ fn caption(game: &Game, id: &str) -> String {
 #[test]
 fn the_mouse_rebinds_a_key_and_sets_a_volume_and_both_are_kept() -> Result {
     let folder = tempfile::tempdir()?;
-    let mut game = ui_layout::app_saving_in(&folder.path().join("player")).build()?;
+    let mut game = ui_layout::app(&folder.path().join("player")).build()?;
     game.click("up/key")?;
     game.press(Key::I)?;
     game.click("sound-tab")?;
     game.click("music-volume/slider")?;
     game.finish()?;
 
-    let mut game = ui_layout::app_saving_in(&folder.path().join("player")).build()?;
+    let mut game = ui_layout::app(&folder.path().join("player")).build()?;
     assert_eq!(flight(&mut game, Key::W)?, Vec2::ZERO);
     assert!(flight(&mut game, Key::I)?.y > 0.1);
     assert_eq!(volume(&game, Bus::MUSIC), Some(0.5));
@@ -64,7 +64,8 @@ fn the_mouse_rebinds_a_key_and_sets_a_volume_and_both_are_kept() -> Result {
 #[test]
 fn keys_alone_swap_two_bindings_and_quit() -> Result {
     use Key::{ArrowDown, ArrowRight, ArrowUp, Enter};
-    let mut game = ui_layout::app().build()?;
+    let folder = tempfile::tempdir()?;
+    let mut game = ui_layout::app(folder.path()).build()?;
     steps(&mut game, 1)?;
     [ArrowDown, Enter, Key::S].into_iter().try_for_each(|key| game.press(key))?;
     steps(&mut game, 1)?;
@@ -83,7 +84,8 @@ fn keys_alone_swap_two_bindings_and_quit() -> Result {
 #[test]
 fn a_gamepad_alone_rebinds_a_button_and_silences_the_music() -> Result {
     use PadButton::{Down, East, Left, Right, South, Start, Up, West};
-    let mut app = ui_layout::app();
+    let folder = tempfile::tempdir()?;
+    let mut app = ui_layout::app(folder.path());
     let mut game = app.plugin(AudioPlugin::recording(8000)).build()?;
     let loudness = |game: &mut Game| -> Result<f32> {
         let take = |game: &mut Game| game.with_plugin(|it: &mut AudioPlugin, _| it.take_mix());
@@ -106,7 +108,8 @@ fn a_gamepad_alone_rebinds_a_button_and_silences_the_music() -> Result {
 
 #[test]
 fn the_menu_and_the_hud_follow_the_window() -> Result {
-    let mut game = ui_layout::app().build()?;
+    let folder = tempfile::tempdir()?;
+    let mut game = ui_layout::app(folder.path()).build()?;
     game.click("pilot-tab")?;
     for (width, height, factor, menu_width, has_wrapped) in [
         (1250.0, 720.0, 1.0, 550.0, true),
@@ -128,5 +131,9 @@ fn the_menu_and_the_hud_follow_the_window() -> Result {
 
 #[test]
 fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Result {
-    Exactness::new(ui_layout::app).keys([Key::W, Key::D, Key::ShiftLeft, Key::R]).ticks(60).check()
+    let folder = tempfile::tempdir()?;
+    Exactness::new(move || ui_layout::app(folder.path()))
+        .keys([Key::W, Key::D, Key::ShiftLeft, Key::R])
+        .ticks(60)
+        .check()
 }
