@@ -51,7 +51,7 @@ impl Playback {
         });
         let rate = f64::from(sound.sample_rate());
         // Beyond this, a position has no room for its fraction.
-        let position = (play.start * rate).round().max(0.0).min((1_u64 << 40) as f64);
+        let position = ((play.start * rate).round() as u64).min(1 << 40) as f64;
         Self {
             bus,
             layers: layers.collect(),

@@ -64,7 +64,9 @@ fn a_crowd_of_loops_leaves_its_voices_to_the_nearest() {
     let far = r#"components: {"SoundEmitter": (sound: "fifth", volume: 0.01)})"#;
     let crowd: String = (0..100).map(|index| format!(r#"(id: "n{index}", {far},"#)).collect();
     let near = r#"(id: "near", components: {"SoundEmitter": (sound: "half")})"#;
-    assert_settles(&mut start("", &format!("{crowd}{near}")), 0.5 + 63.0 * 0.002);
+    let mut app = recorded(&scene("", &format!("{crowd}{near}")), files());
+    app.plugin(AudioPlugin::recording(RATE).with_voice_limit(20));
+    assert_settles(&mut app.build().unwrap(), 0.5 + 19.0 * 0.002);
 }
 
 #[test]
