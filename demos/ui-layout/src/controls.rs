@@ -101,7 +101,7 @@ impl Aspect for Hint {
         let name = |action, part| spoken(rebinds.button(&slot(action).part(part)));
         let fly =
             if is_pad { "Stick".into() } else { [3, 0, 2, 1].map(|it| name("fly", it)).join(" ") };
-        let text = format!("{fly}: fly · {}: boost · {}: menu", name("boost", 0), name("menu", 0));
+        let text = format!("{fly}: fly\n{}: boost\n{}: menu", name("boost", 0), name("menu", 0));
         cx.get_mut::<Label>()?.text = text;
         Ok(())
     }
