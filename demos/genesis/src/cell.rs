@@ -4,10 +4,12 @@ use windback::prelude::*;
 
 use crate::{Genes, Grid};
 
-/// The seconds in which a cell grows, or melts into a stain.
-const GROWING: f32 = 0.16;
-/// The seconds for which that stain lasts.
+/// The seconds for which a dead cell's stain lasts.
 const FADING: f32 = 3.0;
+
+/// The singleton for how much of its growth a cell makes in a second, and of its melting away.
+#[derive(Reflect, Clone, Default)]
+pub(crate) struct Growth(pub(crate) f32);
 
 /// A node that lives on a site of the dish, or that has died there and is fading.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq)]
@@ -53,6 +55,7 @@ impl Cell {
 /// Each tick. It is simulated, so the engine smooths it between ticks and winds it back.
 pub(crate) fn grow_and_fade(
     time: Single<Time>,
+    growth: Single<Growth>,
     mut cells: Query<(Entity, Mut<Cell>, Mut<Transform>, Mut<Renderer2d>)>,
     mut commands: Commands,
 ) {
@@ -61,7 +64,7 @@ pub(crate) fn grow_and_fade(
         if is_alive && body == 1.0 && renderer.fill == Some(genes.color()) {
             continue;
         }
-        body = (body + if is_alive { time.dt } else { -time.dt } / GROWING).clamp(0.0, 1.0);
+        body = (body + if is_alive { time.dt } else { -time.dt } * growth.0).clamp(0.0, 1.0);
         if !is_alive {
             stain -= time.dt / FADING;
         }

@@ -2,6 +2,7 @@
 
 use windback::prelude::*;
 
+use crate::cell::Growth;
 use crate::watch::Watch;
 use crate::{Cell, Genes, Grid};
 
@@ -72,6 +73,8 @@ impl Aspect for Dish {
         if cx.action("slower").pressed() {
             self.speed = SPEEDS.into_iter().rfind(|&it| it < self.speed).unwrap_or(self.speed);
         }
+        // Cells must grow within a generation or so, or a fast dish would show none of them whole.
+        cx.singleton_mut::<Growth>()?.0 = (self.speed as f32 * 0.75).clamp(4.0, 30.0);
         if !self.is_paused {
             self.due += self.speed as f32 * cx.dt();
         }

@@ -1,6 +1,7 @@
 //! The counters, and the genes of the cell under the pointer.
 
 use windback::prelude::*;
+use windback::ui::Align;
 
 use crate::{Cell, Dish};
 
@@ -51,7 +52,11 @@ impl Aspect for Hud {
         cx.world_mut().set_active(self.ring, nearest.is_some())?;
         let Some(Cell { site, genes, age, .. }) = nearest else { return Ok(()) };
 
-        cx.get_mut_at::<Transform>(self.ring)?.set_xy(grid.place_of(site));
+        let place = grid.place_of(site);
+        cx.get_mut_at::<Transform>(self.ring)?.set_xy(place);
+        // The card makes way for the pointer.
+        let is_in_its_corner = place.x > 0.0 && place.y < 0.0;
+        cx.get_mut_at::<Layout>(self.card)?.align_self = is_in_its_corner.then_some(Align::Start);
         cx.get_mut_at::<Label>(self.age)?.text = format!("Age {age} of {}", genes.lifespan());
         let color = Color::hsv(genes.hue, 0.65, 1.0);
         let values = [genes.hue, genes.size, genes.resilience, genes.mutation, genes.vitality];

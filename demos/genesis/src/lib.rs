@@ -18,6 +18,7 @@ pub fn app() -> App {
     let mut app = App::standard();
     app.assets(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets"))
         .component::<Cell>()
+        .singleton(cell::Growth::default())
         .aspect::<Dish>()
         .aspect::<hud::Hud>()
         .system(stage::FIXED_UPDATE, cell::grow_and_fade)

@@ -85,8 +85,9 @@ impl Meter {
         let simulated: usize = game.worlds().map(|(_, world)| world.len()).sum();
         let behind = presentation.singleton().map_or(0, Rewind::behind) as f32;
         let past = behind / game.settings().tick_rate.get() as f32;
+        let rate = rate.map(|rate| format!("{rate:.0$} a second", usize::from(rate < 10.0)));
         let lines = [
-            ("Frame rate", rate.map_or(NOTHING.into(), |rate| format!("{rate:.0} a second"))),
+            ("Frame rate", rate.unwrap_or_else(|| NOTHING.into())),
             ("Frame", frames.describe()),
             ("Tick", ticks.describe()),
             ("Draw calls", grouped(drawn.draw_calls.into())),

@@ -59,7 +59,7 @@ impl Panel {
             list.rectangle(&Brush::default(), [from, to.max(from + 1.0)], [Vec2::ZERO; 2], color);
         };
         let whole = Vec2::new(width, height);
-        fill(Vec2::splat(-PADDING), whole + PADDING, Color::from_srgb8([16, 18, 26, 251]));
+        fill(Vec2::splat(-PADDING), whole + PADDING, Color::from_srgb8([16, 18, 26, 255]));
         draw_graph(&mut fill, &statistics.frame_times, whole);
 
         let mut y = 0.0;
