@@ -52,10 +52,9 @@ impl Aspect for Hud {
         cx.world_mut().set_active(self.ring, nearest.is_some())?;
         let Some(Cell { site, genes, age, .. }) = nearest else { return Ok(()) };
 
-        let place = grid.place_of(site);
-        cx.get_mut_at::<Transform>(self.ring)?.set_xy(place);
+        cx.get_mut_at::<Transform>(self.ring)?.set_xy(grid.place_of(site));
         // The card makes way for the pointer.
-        let is_in_its_corner = place.x > 0.0 && place.y < 0.0;
+        let is_in_its_corner = point.is_some_and(|point| point.x > 0.0 && point.y < 0.0);
         cx.get_mut_at::<Layout>(self.card)?.align_self = is_in_its_corner.then_some(Align::Start);
         cx.get_mut_at::<Label>(self.age)?.text = format!("Age {age} of {}", genes.lifespan());
         let color = Color::hsv(genes.hue, 0.65, 1.0);

@@ -19,6 +19,7 @@ pub(super) fn top(
     dragged: Option<Entity>,
 ) -> Option<Hit> {
     let texts = drawings(scene, dragged)
+        .filter(|it| !scene.is_in_3d || it.is_2d(scene.presentation, scene.simulation))
         .filter(|it| scene.pose(it.node).is_some_and(|pose| is_within(it, local(&pose, point))));
     let mut nodes: Vec<_> = texts.map(|it| it.node).collect();
     // What blocks matters only over something pickable, and a game may draw far more than it picks.

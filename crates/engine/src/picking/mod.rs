@@ -87,21 +87,25 @@ pub enum DragPlane {
 
 impl Pickable {
     /// Sets [`mode`](Self::mode).
+    #[must_use]
     pub fn with_mode(self, mode: PickMode) -> Self {
         Self { mode, ..self }
     }
 
     /// Sets [`drag`](Self::drag).
+    #[must_use]
     pub fn with_drag(self, drag: DragPlane) -> Self {
         Self { drag, ..self }
     }
 
     /// Sets [`reach`](Self::reach).
+    #[must_use]
     pub fn with_reach(self, reach: impl Into<Option<f32>>) -> Self {
         Self { reach: reach.into(), ..self }
     }
 
     /// Sets [`in_pause`](Self::in_pause).
+    #[must_use]
     pub fn with_in_pause(self, in_pause: bool) -> Self {
         Self { in_pause, ..self }
     }

@@ -88,7 +88,8 @@ impl<'a> Stage<'a> {
     pub(super) fn scene(&self, name: &str) -> Option<Scene<'a>> {
         let mut all = simulations(self.presentation).enumerate();
         let (place, (name, simulation)) = all.find(|(_, (it, _))| *it == name)?;
-        Some(Scene { name, simulation, presentation: self.presentation, is_shown: place == 0 })
+        let (is_shown, is_in_3d) = (place == 0, self.viewports().shows_in_3d(name));
+        Some(Scene { name, simulation, presentation: self.presentation, is_shown, is_in_3d })
     }
 }
 
@@ -99,6 +100,8 @@ pub(super) struct Scene<'a> {
     pub(super) simulation: &'a Simulation,
     pub(super) presentation: &'a World,
     pub(super) is_shown: bool,
+    /// Whether any 3D camera shows the world. Each text is then for one kind of camera only.
+    pub(super) is_in_3d: bool,
 }
 
 impl<'a> Scene<'a> {

@@ -106,6 +106,17 @@ fn text_is_hit_by_its_box_under_either_camera() {
 }
 
 #[test]
+fn where_both_kinds_of_camera_show_a_world_text_is_picked_under_the_one_that_draws_it() {
+    let map =
+        EYE_2D.replace("eye", "map").replace("{", r#"{"Viewport": (area: (to: (0.25, 1))), "#);
+    for (order, expected) in [("", ["", "word"]), (r#""Order2d": ()"#, ["word", ""])] {
+        let word = target("word", &format!(r#""Text": (text: "HHHH", style: (size: 1)), {order}"#));
+        let mut game = game(&[map.clone(), word]);
+        assert_eq!([-6.0, 0.0].map(|x| under(&mut game, x, 0.0)), expected, "{order}");
+    }
+}
+
+#[test]
 fn the_interface_blocks_the_pointer_but_not_a_drag_that_is_under_way() {
     let panel = r#"(id: "panel", components: {"Layout": (anchor: TopLeft, width: 400, height: 400), "Panel": ()}),"#;
     let mut game = seen_by(EYE_2D, &[target("disc", DISC), panel.into()]);
