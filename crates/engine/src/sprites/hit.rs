@@ -6,21 +6,6 @@ use crate::ecs::{Entity, World};
 use crate::math::{Contour, Shape2d, Vec2};
 use crate::runtime::resource_in;
 
-/// The least and greatest corners of all that it draws.
-pub(crate) fn local_bounds(
-    presentation: &World,
-    home: &World,
-    node: Entity,
-) -> Option<(Vec2, Vec2)> {
-    let shape = drawn_shape(home, node).map(|(shape, _, reach)| {
-        let (min, max) = shape.bounds();
-        (min - reach, max + reach)
-    });
-    let parts =
-        [sprite_bounds(presentation, home, node), map(home, node).map(TileMap::bounds), shape];
-    parts.into_iter().flatten().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-}
-
 /// Whether a point is in its sprite's rectangle, a tile, or its shape's fill or stroke.
 pub(crate) fn covers(presentation: &World, home: &World, node: Entity, local: Vec2) -> bool {
     let is_within = |(min, max): (Vec2, Vec2)| local.cmpge(min).all() && local.cmple(max).all();

@@ -26,7 +26,7 @@ pub use check::check_sprites;
 pub(crate) use extract::Extractor;
 pub use flipbook::{FLIPBOOK_FINISHED, Flipbook};
 #[cfg(feature = "render")]
-pub(crate) use hit::{covers, local_bounds};
+pub(crate) use hit::covers;
 pub use order::Order2d;
 #[cfg(feature = "render")]
 pub use renderer::Renderer2d;

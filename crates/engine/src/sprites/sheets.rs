@@ -41,7 +41,11 @@ fn load(
     if !errors.is_empty() {
         return Ok(SpriteSheet::unread(errors));
     }
-    named.iter().for_each(|(path, ..)| _ = cx.describe::<Image>(path, File::new(path)));
+    for (path, ..) in &named {
+        cx.describe::<Image>(path, File::new(path));
+        // Another name for this file shares the sheet, and knows its files but not what it asked for.
+        cx.depends_on_file(path);
+    }
     Ok(cut(atlas, cx).with_places(|fault| file.locate(&fault.field).to_string()))
 }
 

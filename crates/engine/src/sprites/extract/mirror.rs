@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use windback_render::{Canvas, Place};
-
 use super::Half;
 use super::ranks::{Ranks, TreePlace};
 use super::sheets::{Look, Sheets};
@@ -94,22 +92,8 @@ impl Mirror {
         self.lists.get(&entity).into_iter().flatten()
     }
 
-    /// States an entity's tiles and its shape, which lie under its sprite.
-    pub(super) fn state_beneath(
-        &self,
-        canvas: &mut Canvas,
-        world: &World,
-        entity: Entity,
-        place: Place,
-        sheets: &mut Sheets,
-    ) {
-        if let Some(tiles) = self.tiles.get(&entity) {
-            tiles.state(canvas, place, sheets);
-        }
-        let parts = world.read::<(&Shape2d, &Renderer2d)>().get(entity);
-        if let Some((shape, renderer)) = parts.filter(|(_, renderer)| renderer.visible) {
-            canvas.shape(shape, &renderer.paint(), place);
-        }
+    pub(super) fn tiles_of(&self, entity: Entity) -> Option<&Tiles> {
+        self.tiles.get(&entity)
     }
 
     pub(super) fn update<'a>(

@@ -65,10 +65,9 @@ impl Extractor {
         if is_stale {
             *self = Self { occasion, sheets: self.sheets.emptied(), ..Self::default() };
         }
-        let halves = [Half::Simulation, Half::Presentation];
         let mut is_reordered = false;
         for (mirror, half) in
-            self.mirrors.iter_mut().zip(halves).take(1 + usize::from(source.is_shown))
+            self.mirrors.iter_mut().zip(Half::BOTH).take(1 + usize::from(source.is_shown))
         {
             let news = mirror.update(source, half, drawings(source, half), &mut self.sheets);
             is_stale |= news.is_stale || news.is_reordered;
@@ -94,6 +93,7 @@ impl Extractor {
     fn state_nodes(&mut self, canvas: &mut Canvas, source: CanvasSource<'_>) {
         let simulated = source.simulation.read::<&WorldTransform>();
         let shown = source.presentation.read::<&WorldTransform>();
+        let shapes = Half::BOTH.map(|half| half.of(source).read::<(&Shape2d, &Renderer2d)>());
         let y_of = |figure| match simulated.get(figure) {
             Some(place) => Some(source.simulation.drawn(place).translation.y),
             None => Some(shown.get(figure)?.translation().y),
@@ -118,7 +118,13 @@ impl Extractor {
                 place.sort_y = y.map(|y| y + offset);
             }
             if *has_more {
-                mirror.state_beneath(canvas, half.of(source), *entity, place, &mut self.sheets);
+                if let Some(tiles) = mirror.tiles_of(*entity) {
+                    tiles.state(canvas, place, &mut self.sheets);
+                }
+                let parts = shapes[half as usize].get(*entity);
+                if let Some((shape, renderer)) = parts.filter(|(_, renderer)| renderer.visible) {
+                    canvas.shape(shape, &renderer.paint(), place);
+                }
             }
             if let Some(look) = sprite {
                 self.sheets.state(canvas, look, place);
@@ -152,6 +158,8 @@ impl Extractor {
 }
 
 impl Half {
+    const BOTH: [Self; 2] = [Self::Simulation, Self::Presentation];
+
     fn of(self, source: CanvasSource<'_>) -> &World {
         match self {
             Self::Simulation => source.simulation,

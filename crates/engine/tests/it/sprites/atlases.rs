@@ -1,3 +1,4 @@
+use windback::content::ColorSpace;
 use windback::prelude::*;
 use windback::sprites::check_sprites;
 
@@ -79,7 +80,7 @@ fn a_saved_atlas_is_taken_if_it_is_sound() {
         .build_with(["--headless", "--size", "8x4"])
         .unwrap();
     assert_eq!(letters(&mut game), PLACEHOLDER);
-    let white = Image::from_fn(8, 2, windback::content::ColorSpace::Srgb, |_, _| [255; 4]);
+    let white = Image::from_fn(8, 2, ColorSpace::Srgb, |_, _| [255; 4]);
     for (path, content, expected) in [
         ("art/cells.atlas.ron", ATLAS.into(), "gg......"),
         ("art/cells.atlas.ron", ATLAS.replace("(2, 2)", "(9, 2)").into_bytes(), "gg......"),
@@ -95,6 +96,26 @@ fn a_saved_atlas_is_taken_if_it_is_sound() {
         steps(&mut game, 2);
         assert_eq!(&letters(&mut game)[27..], expected);
     }
+}
+
+#[test]
+fn a_saved_image_reaches_every_scene_that_shares_its_atlas() {
+    let disk = disk("");
+    let fields = format!(
+        r#"resources: {{"again": File(path: "art/cells.atlas.ron")}}, nodes: [{}]"#,
+        at("it", [0, 0], "", &GREEN.replace("cells", "again"))
+    );
+    disk.scene("b.scene.ron", &fields);
+    let mut game = disk.app().build().unwrap();
+    let resources = game.simulation().singleton::<Resources>().unwrap();
+    let _first = resources.get(&Ref::<SpriteSheet>::new("cells")).unwrap();
+    game.simulation_mut().singleton_mut::<Flow>().unwrap().load("b.scene.ron");
+    steps(&mut game, 3);
+    assert_eq!(&letters(&mut game)[27..], "gg......");
+    disk.write("art/cells.png", Image::from_fn(8, 2, ColorSpace::Srgb, |_, _| [255; 4]).to_png());
+    game.reload(["art/cells.png"]);
+    steps(&mut game, 2);
+    assert_eq!(&letters(&mut game)[27..], "ww......");
 }
 
 #[test]
