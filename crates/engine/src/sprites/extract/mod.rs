@@ -175,5 +175,6 @@ fn drawings(
 ) -> impl Iterator<Item = (Entity, &Arc<DrawList>)> + Clone {
     let world = (half == Half::Simulation).then_some(source.name);
     let all = source.presentation.singleton::<NodeDrawings>().into_iter().flat_map(|it| &it.0);
-    all.filter(move |it| it.world.as_deref() == world).map(|it| (it.node, &it.list))
+    let own = all.filter(move |it| it.world.as_deref() == world && source.is_on_canvas(it));
+    own.map(|it| (it.node, &it.list))
 }
