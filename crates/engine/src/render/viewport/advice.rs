@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use windback_render::{Camera, Camera2d};
+
 use super::cast::{Cast, active_cameras};
 use super::{Pane, Viewports};
 use crate::ecs::Entity;
@@ -22,7 +24,8 @@ impl Cast<'_> {
         let Some(world) = self.home(named) else {
             return "the node that its `camera` names is gone".into();
         };
-        let cameras = active_cameras(world).into_iter();
+        let solid = world.read::<(Entity, &Camera)>().iter().map(|(node, _)| node);
+        let cameras = solid.chain(world.read::<(Entity, &Camera2d)>().iter().map(|(node, _)| node));
         let below = cameras.filter(|&it| world.ancestors(it).any(|above| above == named)).min();
         let id = below.and_then(|it| world.get(it)).and_then(Node::id);
         let hint = id.map(|id| format!("; did you mean {id:?}?")).unwrap_or_default();

@@ -146,4 +146,10 @@ fn text_on_a_node_is_hidden_by_what_is_before_it_unless_it_is_on_top() {
         with("presentation: true", block("shown", 12.0, 1.0, "")),
     ];
     assert_eq!(cells(&mut start(&scene("", &nodes)), 4, 1), "grgg");
+
+    // Where both kinds of camera look, each text shows to one.
+    let ordered = block("ordered", 12.0, 1.0, "").replace(r#""Text""#, r#""Order2d": (), "Text""#);
+    let hud = flat("hud", 8.0, "#000", r#""Viewport": (see_through: true)"#);
+    let nodes = [eye("eye", 0.0), hud, block("plain", -4.0, 1.0, ""), ordered];
+    assert_eq!(cells(&mut start(&scene("", &nodes)), 4, 1), ".gg.");
 }
