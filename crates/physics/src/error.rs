@@ -57,6 +57,9 @@ pub enum Error {
     /// Both sides of a joint are the same body.
     #[error("{0} cannot be joined to itself")]
     JoinedToItself(BodyId),
+    /// The key names nothing of that kind in a [`World2d`](crate::flat::World2d).
+    #[error("there is no such 2D collider")]
+    NoSuchCollider,
 }
 
 pub(crate) const FINITE: RangeInclusive<f32> = f32::MIN..=f32::MAX;

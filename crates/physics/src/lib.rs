@@ -8,6 +8,7 @@ mod debug;
 mod descriptor;
 mod error;
 mod event;
+pub mod flat;
 mod joints;
 mod narrow;
 mod numeric;

@@ -3,3 +3,4 @@
 mod color;
 mod geometry;
 mod random;
+mod shape2d;

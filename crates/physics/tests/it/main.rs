@@ -9,6 +9,7 @@ mod debug_lines;
 mod determinism;
 mod editing;
 mod events;
+mod flat;
 mod free_motion;
 mod friction;
 mod joint_editing;
