@@ -5,6 +5,8 @@ extern crate self as windback;
 
 #[cfg(feature = "audio")]
 pub mod audio;
+#[cfg(feature = "physics")]
+pub mod collision2d;
 pub mod content;
 #[cfg(feature = "render")]
 mod drawings;

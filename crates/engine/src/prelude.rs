@@ -5,6 +5,11 @@ pub use crate::audio::{
     AudioPlugin, Bus, Falloff, Sound, SoundContext, SoundEffect, SoundEmitter, SoundListener,
     SoundParameters, Sounds, Soundtrack,
 };
+#[cfg(feature = "physics")]
+pub use crate::collision2d::{
+    Collider2d, Collision2d, Collision2dContext, Filter2d, MOVER_HIT, Mover2d, Side2d,
+    TRIGGER_ENTERED, TRIGGER_LEFT, Touch2d,
+};
 pub use crate::content::{ContentPlugin, Image, Material, MaterialInstance, Mesh, Model, Shape};
 pub use crate::ecs::{
     Added, Changed, Commands, Entity, Mut, Query, Single, SingleMut, With, Without, World,

@@ -27,7 +27,8 @@ impl Standard for App {
         app.plugin(ContentPlugin::default()).plugin(FlyCameraPlugin::default());
         app.plugin(RewindPlugin::default());
         #[cfg(feature = "physics")]
-        app.plugin(crate::physics::PhysicsPlugin::default());
+        app.plugin(crate::physics::PhysicsPlugin::default())
+            .plugin(crate::collision2d::Collision2dPlugin::default());
         #[cfg(feature = "spatial")]
         app.plugin(crate::spatial::SpatialPlugin::default());
         app.plugin(crate::fade::FadePlugin::default());
@@ -65,6 +66,11 @@ impl Standard for App {
             "sensor_left",
             "collision_started",
             "collision_ended",
+            "Collider2d",
+            "Mover2d",
+            "trigger_entered",
+            "trigger_left",
+            "mover_hit",
         ];
         let interface = "Button Checkbox Label Layout Panel ProgressBar ScrollArea Slider TextField \
             Theme UiGroup UiImage cancelled changed edited focused pressed settled submitted toggled";

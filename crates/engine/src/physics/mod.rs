@@ -243,11 +243,16 @@ fn check_collider(collider: &Collider, siblings: Siblings<'_>) -> Result<(), Str
 }
 
 /// What went wrong with single bodies, while the rest went on.
-#[derive(Default)]
-struct Problems(Vec<String>);
+#[derive(Clone, Default)]
+pub(crate) struct Problems(Vec<String>);
 
 impl Problems {
-    fn note(&mut self, world: &World, entity: Entity, result: Result<(), impl std::fmt::Display>) {
+    pub(crate) fn note(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        result: Result<(), impl std::fmt::Display>,
+    ) {
         const MOST_SHOWN: usize = 10;
         if let Some(cause) = result.err().filter(|_| self.0.len() < MOST_SHOWN) {
             let problem = format!("{}: {cause}", world.path_of(entity));
@@ -257,7 +262,7 @@ impl Problems {
         }
     }
 
-    fn into_result(self) -> scene::Result {
+    pub(crate) fn into_result(self) -> scene::Result {
         if self.0.is_empty() { Ok(()) } else { Err(scene::Error::msg(self.0.join("; "))) }
     }
 }

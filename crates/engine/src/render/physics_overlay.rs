@@ -3,9 +3,10 @@
 use windback_render::Lines;
 
 use super::{Pane, Viewports};
+use crate::collision2d::Collision2d;
 use crate::ecs::{Entity, World};
 use crate::input::{Actions, Binding, Key};
-use crate::math::{Aabb, Affine3A, Color, Vec3};
+use crate::math::{Aabb, Affine3A, Color, Vec2, Vec3};
 use crate::physics::{DebugKind, DebugLine, DebugOptions, Physics};
 use crate::runtime::{App, Flag, Flags, Game, Plugin, Settings, stage};
 use crate::scene::{Result, Simulation, WorldTransform};
@@ -67,13 +68,14 @@ fn draw_overlay(world: &mut World) -> Result {
 
     let drawn = world.with_singleton(|world, lines: &mut Lines| {
         let simulation = world.singleton::<Simulation>().filter(|_| !lines.is_muted())?;
-        let physics = simulation.singleton::<Physics>()?;
         let viewports = Viewports::of(world);
         let is_of_it = |pane: &&Pane<'_>| pane.world.is_some_and(|(world, _)| world == 0);
         let shot = viewports.panes().iter().filter(is_of_it).find_map(|pane| pane.shot.as_ref());
         let eye = shot.map_or(Vec3::ZERO, |(_, pose)| pose.translation.into());
-        options.region.get_or_insert(Aabb::from_center(eye, Vec3::splat(reach)));
+        let region = *options.region.get_or_insert(Aabb::from_center(eye, Vec3::splat(reach)));
         let mut painter = LinePainter { lines, simulation, eye, last: None };
+        painter.draw_flat(region.min.truncate(), region.max.truncate());
+        let physics = simulation.singleton::<Physics>()?;
         Some(physics.world().debug_draw(&options, |line| painter.draw(line)))
     });
     Ok(drawn.flatten().unwrap_or(Ok(()))?)
@@ -89,11 +91,7 @@ struct LinePainter<'a> {
 
 impl LinePainter<'_> {
     fn draw(&mut self, DebugLine { from, to, kind, user_data, .. }: DebugLine) {
-        let lag = match self.last {
-            Some((body, lag)) if body == user_data => lag,
-            _ => self.lag(user_data).unwrap_or(Affine3A::IDENTITY),
-        };
-        self.last = Some((user_data, lag));
+        let lag = self.kept_lag(user_data);
         let (color, mut width, on_top) = style(kind);
         if kind == DebugKind::Static {
             // At full width, the far triangles of a level would merge into solid white.
@@ -101,6 +99,32 @@ impl LinePainter<'_> {
         }
         let pen = self.lines.pen(color).width(width).at(lag);
         (if on_top { pen.on_top() } else { pen }).line(from, to);
+    }
+
+    /// Outlines the 2D colliders in a box.
+    fn draw_flat(&mut self, min: Vec2, max: Vec2) {
+        let Some(collision) = self.simulation.singleton::<Collision2d>() else { return };
+        collision.outline(min, max, |entity, from, to| {
+            let (color, width, _) = style(match collision.collider(entity) {
+                Some(collider) if collider.trigger => DebugKind::Sensor,
+                _ if collision.mover(entity).is_some() => DebugKind::Kinematic,
+                _ => DebugKind::Static,
+            });
+            let lag = self.kept_lag(entity.to_bits());
+            self.lines
+                .pen(color)
+                .width(width)
+                .at(lag)
+                .on_top()
+                .line(from.extend(0.0), to.extend(0.0));
+        });
+    }
+
+    fn kept_lag(&mut self, user_data: u64) -> Affine3A {
+        let kept = self.last.filter(|&(body, _)| body == user_data).map(|(_, lag)| lag);
+        let lag = kept.or_else(|| self.lag(user_data)).unwrap_or(Affine3A::IDENTITY);
+        self.last = Some((user_data, lag));
+        lag
     }
 
     /// From where the last tick left a body to where this frame draws it.

@@ -4,6 +4,7 @@
 mod audio;
 mod characters;
 mod colliders;
+mod collision2d;
 mod fades;
 mod fixture;
 mod joints;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use windback_math::{DVec2, IVec2};
 
 use super::geometry::{Piece, Region, Sweep};
-use super::obstacle::{Block, Corner, Obstacle, Probe, add_corners};
+use super::obstacle::{Block, Corner, FULL, Feature, Obstacle, Probe, add_corners};
 use super::world::{Key2d, Slot, World2d};
 
 /// The colliders that count.
@@ -119,10 +119,10 @@ impl<K: Key2d> Nearby<K> {
                 let range = first..corners.len();
                 let near = Near { key, id, is_tile, is_mover, top, corners: range, origin, radius };
                 if direction != DVec2::ZERO {
-                    let Some(block) = obstacle(&near, corners, probe).block(at, direction) else {
-                        return corners.truncate(first);
-                    };
-                    if top.is_none() && (scope.is_query || !block.is_overlap()) {
+                    let block = obstacle(&near, corners, probe).block(at, direction, |_| false);
+                    let is_sure =
+                        |it: &Block| top.is_none() && (scope.is_query || !it.is_overlap());
+                    if let Some(block) = block.filter(is_sure) {
                         *reach = reach.min(block.touch.distance + probe.window());
                     }
                 }
@@ -154,19 +154,25 @@ impl<K: Key2d> Nearby<K> {
         let distances = self.blocks.iter().map(|(_, block)| block.touch.distance);
         let distance = distances.min_by(f64::total_cmp).filter(|&it| it <= reach)?;
         self.blocks.retain(|(_, block)| block.touch.distance <= distance + window);
-        self.blocks.sort_by(|a, b| a.1.core.total_cmp(&b.1.core));
+        let rank = |block: &Block| (!block.is_overlap(), !block.touch.is_face);
+        self.blocks.sort_by(|(_, a), (_, b)| rank(a).cmp(&rank(b)).then(a.core.total_cmp(&b.core)));
 
-        // At a seam, the true surface is the one along which the probe clears all the others.
+        // At a seam, the true surface is the one along which the probe clears all the others, and
+        // if it can, without being lifted off them.
         let (end, core) = (at + direction * distance, self.probe.core);
         let of = |index: usize| obstacle(&self.pieces[index], &self.corners, &self.probe);
         let candidates = || self.blocks.iter().filter(|(_, block)| wanted(block.touch.normal));
-        let clears = |&&(index, block): &&(usize, Block)| {
+        let clears = |&(index, block): &(usize, Block), most_rise: f64| {
             let along = direction.reject_from_normalized(block.touch.normal).normalize_or_zero();
             let mut others = self.blocks.iter().filter(|&&(other, _)| other != index);
-            others.all(|&(other, _)| of(other).entry(end, along, core).is_none())
+            others.all(|&(other, Block { touch, .. })| {
+                along.dot(touch.normal) <= most_rise && of(other).entry(end, along, core).is_none()
+            })
         };
-        let nearest = || candidates().min_by(|a, b| a.1.touch.distance.total_cmp(&b.1.touch.distance));
-        let &(index, block) = candidates().find(clears).or_else(nearest)?;
+        let clearing = |most_rise| candidates().find(|it| clears(it, most_rise));
+        let nearest =
+            || candidates().min_by(|a, b| a.1.touch.distance.total_cmp(&b.1.touch.distance));
+        let &(index, block) = clearing(0.02).or_else(|| clearing(1.0)).or_else(nearest)?;
         let (near, point) = (&self.pieces[index], of(index).point(end, &block.touch));
         let (normal, is_overlap) = (block.touch.normal, block.is_overlap());
         Some(Stop { key: near.key, tile: near.tile(), distance, point, normal, is_overlap })
@@ -174,8 +180,17 @@ impl<K: Key2d> Nearby<K> {
 
     fn find_blocks(&mut self, at: DVec2, direction: DVec2, is_query: bool) {
         let Self { probe, pieces, corners, blocks, .. } = self;
+        // Where another piece is touched too, and faces another way, this may be a cut between them.
+        let is_exposed = |face: &Feature| {
+            let there = at + direction * face.distance;
+            let mut others =
+                pieces.iter().map(|it| obstacle(it, corners, probe).nearest(there, FULL));
+            let rounding = (FULL - probe.core) * probe.inner / 4.0;
+            !is_query
+                && others.all(|it| it.distance > rounding || it.normal.dot(face.normal) > 0.999)
+        };
         let found = pieces.iter().enumerate().filter_map(|(index, near)| {
-            Some((index, obstacle(near, corners, probe).block(at, direction)?))
+            Some((index, obstacle(near, corners, probe).block(at, direction, is_exposed)?))
         });
         blocks.clear();
         blocks.extend(found);
@@ -183,7 +198,8 @@ impl<K: Key2d> Nearby<K> {
             return;
         }
         // Half way through a one-way wall, its other pieces and its neighbours' corners are no floor.
-        let passed = blocks.iter().filter(|(index, it)| it.is_overlap() && pieces[*index].is_one_way());
+        let passed =
+            blocks.iter().filter(|(index, it)| it.is_overlap() && pieces[*index].is_one_way());
         let passed: Vec<_> = passed.map(|&(index, _)| pieces[index].key).collect();
         blocks.retain(|&(index, Block { touch, .. })| {
             let near = &pieces[index];

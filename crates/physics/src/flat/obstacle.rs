@@ -85,7 +85,8 @@ pub(super) fn add_corners(wall: &[DVec2], probe: &Probe, corners: &mut Vec<Corne
             [None, Some(b)] => (b, [false, true]),
             [Some(a), Some(b)] => {
                 let is_split = is_late(a) != is_late(b);
-                let lead = if is_split { if is_late(b) { 1.0 } else { -1.0 } } else { a.perp_dot(b) };
+                let lead =
+                    if is_split { if is_late(b) { 1.0 } else { -1.0 } } else { a.perp_dot(b) };
                 (if lead >= 0.0 { a } else { b }, [lead >= 0.0, lead <= 0.0])
             }
         };
@@ -107,7 +108,8 @@ struct Outline<'a> {
 impl<'a> Outline<'a> {
     fn new(points: &'a [DVec2]) -> Self {
         let height = |index: usize| (points[index].y, points[index].x);
-        let at = (1..points.len()).fold(0, |low, it| if height(it) < height(low) { it } else { low });
+        let at =
+            (1..points.len()).fold(0, |low, it| if height(it) < height(low) { it } else { low });
         Self { points, at, edges_left: if points.len() > 1 { points.len() } else { 0 } }
     }
 
@@ -163,13 +165,25 @@ impl Obstacle<'_> {
                 (index, height) = (face, above);
             }
         }
-        let normal = self.corners[index].normal;
+        let face = |index: usize| {
+            let normal = self.corners[index].normal;
+            let distance = (point - self.corner(index, size)).dot(normal) - radius;
+            Feature { distance, normal, index, is_face: true }
+        };
+        let (count, normal) = (self.corners.len(), self.corners[index].normal);
         let (along, length) = self.along(index, point, size);
-        let is_inside = height <= 0.0 && self.corners.len() > 2;
-        if is_inside || (self.corners.len() > 1 && (0.0..=length).contains(&along)) {
-            return Feature { distance: height - radius, normal, index, is_face: true };
+        if (height <= 0.0 && count > 2) || (count > 1 && (0.0..=length).contains(&along)) {
+            return face(index);
         }
-        let index = if along < 0.0 { index } else { self.after(index) };
+        // Of two faces that are all but in line, rounding may have picked the wrong one.
+        let next = if along < 0.0 { (index + count - 1) % count } else { self.after(index) };
+        if count > 2 && self.corners[next].normal.dot(normal) > 0.999 {
+            let (along, length) = self.along(next, point, size);
+            if (0.0..=length).contains(&along) {
+                return face(next);
+            }
+        }
+        let index = if along < 0.0 { index } else { next };
         let away = point - self.corner(index, size);
         let (distance, normal) = (away.length() - radius, away.normalize_or(normal));
         Feature { distance, normal, index, is_face: false }
@@ -181,8 +195,8 @@ impl Obstacle<'_> {
         for (index, &Corner { normal, .. }) in self.corners.iter().enumerate() {
             let closing = -direction.dot(normal);
             let height = (point - self.corner(index, size)).dot(normal) - radius;
-            if closing > 0.0 && height >= 0.0 && self.corners.len() > 1 {
-                let distance = height / closing;
+            if closing > 0.0 && height >= -1e-9 * self.probe.outer && self.corners.len() > 1 {
+                let distance = height.max(0.0) / closing;
                 let (along, length) = self.along(index, point + direction * distance, size);
                 // So that a ray aimed at a corner cannot slip between its faces.
                 if (-1e-9 * length..=length * (1.0 + 1e-9)).contains(&along) {
@@ -211,25 +225,37 @@ impl Obstacle<'_> {
     }
 
     /// Where a probe that sets out from here is stopped, if it is, however far away that is.
-    pub(super) fn block(&self, at: DVec2, direction: DVec2) -> Option<Block> {
+    ///
+    /// That is if its core would hit. It is also if it would only graze a face that has the core
+    /// right behind it and `is_exposed`, so that a light press does not sink it.
+    pub(super) fn block(
+        &self,
+        at: DVec2,
+        direction: DVec2,
+        is_exposed: impl FnOnce(&Feature) -> bool,
+    ) -> Option<Block> {
         let (near, core) = (self.nearest(at, FULL), self.probe.core);
         let touch = if near.distance > 0.0 {
             self.entry(at, direction, FULL)?
         } else if self.nearest(at, core).distance < 0.0 {
-            return Some(Block { touch: Feature { distance: 0.0, ..near }, core: f64::NEG_INFINITY });
+            return Some(Block {
+                touch: Feature { distance: 0.0, ..near },
+                core: f64::NEG_INFINITY,
+            });
         } else {
             Feature { distance: 0.0, ..near }
         };
-        // A face with the core right behind it stops even a move that would only graze it.
-        if touch.is_face && direction.dot(touch.normal) < -1e-9 {
-            let behind = self.entry(at + direction * touch.distance, -touch.normal, core);
-            if behind.is_some_and(|it| it.is_face && it.normal.dot(touch.normal) > 1.0 - 1e-9) {
-                return Some(Block { touch, core: 0.0 });
-            }
-        }
-        let hit = self.entry(at, direction, core)?;
+        let Some(hit) = self.entry(at, direction, core) else {
+            let behind = || self.entry(at + direction * touch.distance, -touch.normal, core);
+            let stops = touch.is_face
+                && direction.dot(touch.normal) < -1e-9
+                && behind().is_some_and(|it| it.is_face && it.normal.dot(touch.normal) > 0.999)
+                && is_exposed(&touch);
+            return stops.then_some(Block { touch, core: f64::INFINITY });
+        };
         let is_same_corner = !hit.is_face && !touch.is_face && hit.index == touch.index;
-        let touch = if is_same_corner { touch } else { Feature { distance: touch.distance, ..hit } };
+        let touch =
+            if is_same_corner { touch } else { Feature { distance: touch.distance, ..hit } };
         Some(Block { touch, core: hit.distance })
     }
 

@@ -126,7 +126,8 @@ impl<K: Key2d> World2d<K> {
     ) -> Option<Hit2d<K>> {
         let mut hits = Vec::new();
         each_piece(shape, &pose, |piece| hits.extend(self.cast(piece, direction, reach, filter)));
-        hits.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.other.cmp(&b.other)))
+        hits.into_iter()
+            .min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.other.cmp(&b.other)))
     }
 
     /// The colliders that cover a point, their edges included, in order of key.
@@ -139,7 +140,12 @@ impl<K: Key2d> World2d<K> {
     }
 
     /// The colliders that overlap a shape, and do not merely touch it, in order of key.
-    pub fn overlapping(&self, shape: &Geometry2d, pose: Affine2, filter: Filter2d<'_, K>) -> Vec<K> {
+    pub fn overlapping(
+        &self,
+        shape: &Geometry2d,
+        pose: Affine2,
+        filter: Filter2d<'_, K>,
+    ) -> Vec<K> {
         let mut found = Vec::new();
         each_piece(shape, &pose, |piece| self.overlap(piece, filter, |it| it < 0.0, &mut found));
         found
@@ -174,7 +180,8 @@ impl<K: Key2d> World2d<K> {
         let mut nearby = Nearby::new();
         let at = nearby.set_probe(piece);
         let stop = nearby.first_stop(scope, at, direction, reach.min(FARTHEST).into(), |_| true)?;
-        let (point, normal) = if stop.is_overlap { (at, -direction) } else { (stop.point, stop.normal) };
+        let (point, normal) =
+            if stop.is_overlap { (at, -direction) } else { (stop.point, stop.normal) };
         let (point, normal, distance) = (point.as_vec2(), normal.as_vec2(), stop.distance as f32);
         Some(Hit2d { other: stop.key, tile: stop.tile, distance, point, normal })
     }

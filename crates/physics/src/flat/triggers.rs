@@ -29,7 +29,8 @@ impl<K: Key2d> World2d<K> {
             let Some(slot) = self.slot(key) else { continue };
             let bounds = slot.swept_bounds(&self.turns).to_aabb();
             let near = self.trees[1 - slot.tree()..].iter().flat_map(|tree| tree.in_box(bounds));
-            let sensed = near.map(|(_, &it)| &self.slots[it as usize]).filter(|it| senses(slot, it));
+            let sensed =
+                near.map(|(_, &it)| &self.slots[it as usize]).filter(|it| senses(slot, it));
             pairs.extend(sensed.map(|other| [key.min(other.key), key.max(other.key)]));
         }
         pairs.sort_unstable();
@@ -54,7 +55,8 @@ impl<K: Key2d> World2d<K> {
         news.sort_unstable();
         self.events.clear();
         for (order, pair) in news {
-            for entered in [true, false].into_iter().filter(|&it| order == 1 || it == (order == 2)) {
+            for entered in [true, false].into_iter().filter(|&it| order == 1 || it == (order == 2))
+            {
                 self.events.push(TriggerEvent2d { pair, entered });
                 self.set_inside(pair, entered);
             }
@@ -102,7 +104,8 @@ impl<K: Key2d> World2d<K> {
 
     /// Whether two met on their ways, each at an even speed and turned as it is now.
     fn has_passed(&self, first: &Slot<K>, second: &Slot<K>, test: &mut PairTest) -> bool {
-        let (bent, straight) = if first.turns.is_empty() { (second, first) } else { (first, second) };
+        let (bent, straight) =
+            if first.turns.is_empty() { (second, first) } else { (first, second) };
         let path = bent.path(&self.turns);
         let legs = path.clone().zip(path.skip(1));
         let length: f64 = legs.clone().map(|(from, to)| from.distance(to)).sum();
@@ -119,7 +122,8 @@ impl<K: Key2d> World2d<K> {
 }
 
 fn senses<K: Key2d>(first: &Slot<K>, second: &Slot<K>) -> bool {
-    let one = |a: &Slot<K>, b: &Slot<K>| a.collider.trigger && (b.is_mover || a.collider.senses_all);
+    let one =
+        |a: &Slot<K>, b: &Slot<K>| a.collider.trigger && (b.is_mover || a.collider.senses_all);
     (one(first, second) || one(second, first)) && first.meets(second)
 }
 
@@ -132,7 +136,13 @@ struct PairTest {
 
 impl PairTest {
     /// Whether two overlap as the first goes from one offset to another.
-    fn meets<K>(&mut self, first: &Slot<K>, second: &Slot<K>, offsets: [DVec2; 2], deeply: bool) -> bool {
+    fn meets<K>(
+        &mut self,
+        first: &Slot<K>,
+        second: &Slot<K>,
+        offsets: [DVec2; 2],
+        deeply: bool,
+    ) -> bool {
         let rank = |slot: &Slot<K>| {
             let bounds = slot.geometry.bounds(&slot.pose);
             (slot.geometry.is_tiles(), !slot.is_mover, (bounds.max - bounds.min).max_element())

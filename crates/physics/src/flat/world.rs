@@ -84,9 +84,16 @@ impl<K: Key2d> Slot<K> {
     }
 
     /// Its places in this step, from first to last.
-    pub(super) fn path<'a>(&self, turns: &'a [Vec2]) -> impl Iterator<Item = DVec2> + Clone + use<'a, K> {
+    pub(super) fn path<'a>(
+        &self,
+        turns: &'a [Vec2],
+    ) -> impl Iterator<Item = DVec2> + Clone + use<'a, K> {
         let turns = turns[self.turns.start as usize..self.turns.end as usize].iter();
-        [self.from.translation].into_iter().chain(turns.copied()).chain([self.pose.translation]).map(Vec2::as_dvec2)
+        [self.from.translation]
+            .into_iter()
+            .chain(turns.copied())
+            .chain([self.pose.translation])
+            .map(Vec2::as_dvec2)
     }
 }
 
@@ -125,7 +132,18 @@ impl<K: Key2d> World2d<K> {
             (slot.geometry, slot.collider, slot.pose, slot.item) = (geometry, collider, pose, item);
         } else {
             let (owner, from, turns, is_mover, is_changed) = (key, pose, 0..0, false, false);
-            let slot = Slot { key, owner, geometry, collider, pose, from, turns, item, is_mover, is_changed };
+            let slot = Slot {
+                key,
+                owner,
+                geometry,
+                collider,
+                pose,
+                from,
+                turns,
+                item,
+                is_mover,
+                is_changed,
+            };
             self.slots.push(slot);
             self.places.insert(key, index);
         }
@@ -142,7 +160,10 @@ impl<K: Key2d> World2d<K> {
         self.changed.push(key);
         if let Some(last) = self.slots.get(index) {
             self.places.insert(last.key, index);
-            self.trees[last.tree()].get_mut(last.item).into_iter().for_each(|it| *it = index as u32);
+            self.trees[last.tree()]
+                .get_mut(last.item)
+                .into_iter()
+                .for_each(|it| *it = index as u32);
             self.movers.get_mut(&last.key).into_iter().for_each(|drive| drive.slot = index);
         }
         true
@@ -180,7 +201,9 @@ impl<K: Key2d> World2d<K> {
         let slot = self.place(key)?;
         match mover {
             Some(_) if !self.slots[slot].geometry.is_convex() => return Err(NOT_CONVEX),
-            Some(mover) => self.movers.insert(key, Drive { slot, mover, moved: Moved2d::default() }),
+            Some(mover) => {
+                self.movers.insert(key, Drive { slot, mover, moved: Moved2d::default() })
+            }
             None => self.movers.remove(&key),
         };
         if std::mem::replace(&mut self.slots[slot].is_mover, mover.is_some()) != mover.is_some() {

@@ -111,7 +111,9 @@ impl Geometry2d {
             // A curve with a bad control point may still come out as one sound edge.
             steps.iter().try_for_each(|step| match *step {
                 PathStep::Quadratic { control, .. } => check_point(control),
-                PathStep::Cubic { first, second, .. } => check_point(first).and(check_point(second)),
+                PathStep::Cubic { first, second, .. } => {
+                    check_point(first).and(check_point(second))
+                }
                 _ => Ok(()),
             })?;
         }
@@ -158,7 +160,9 @@ impl Geometry2d {
                 Region::around(corners.iter().copied()).grown(*radius)
             }
             Form::Several { bounds, .. } => *bounds,
-            Form::Tiles(tiles) => Region::around([DVec2::ZERO, tiles.count.as_dvec2() * tiles.size]),
+            Form::Tiles(tiles) => {
+                Region::around([DVec2::ZERO, tiles.count.as_dvec2() * tiles.size])
+            }
         };
         local.transformed(&pose.as_daffine2())
     }

@@ -69,9 +69,10 @@ pub(super) fn trapezoids(contours: &[Vec<DVec2>]) -> Result<Vec<Vec<DVec2>>, Err
         .filter(|(a, b)| a.y != b.y)
         .map(|(a, b)| if a.y < b.y { Edge(a, b) } else { Edge(b, a) })
         .collect();
-    let crossings = sides.iter().enumerate().flat_map(|(index, side)| {
-        sides[..index].iter().filter_map(|&other| side.crossing(other))
-    });
+    let crossings = sides
+        .iter()
+        .enumerate()
+        .flat_map(|(index, side)| sides[..index].iter().filter_map(|&other| side.crossing(other)));
     let corners = contours.iter().flatten().map(|point| point.y);
     let mut cuts: Vec<_> = corners.chain(crossings).take(MOST_CUTS + 1).collect();
     if cuts.len() > MOST_CUTS {

@@ -3,6 +3,7 @@
 use windback_math::DVec2;
 
 use super::Walk;
+use super::level::Level;
 use crate::flat::Key2d;
 use crate::flat::nearby::{Near, Scope};
 use crate::flat::obstacle::{FULL, Feature, Obstacle};
@@ -23,9 +24,17 @@ fn holds<K>(near: &Near<K>, obstacle: &Obstacle<'_>, at: DVec2) -> bool {
 
 impl<K: Key2d> Walk<K> {
     /// The deepest overlap with a wall, or with a mover.
-    pub(super) fn deepest(&mut self, scope: Scope<'_, K>, at: DVec2, movers: bool) -> Option<Feature> {
+    pub(super) fn deepest(
+        &mut self,
+        scope: Scope<'_, K>,
+        at: DVec2,
+        movers: bool,
+    ) -> Option<Feature> {
         self.nearby.cover(scope, at, 0.0);
-        let held = self.nearby.obstacles().filter(|(near, it)| near.is_mover == movers && holds(near, it, at));
+        let held = self
+            .nearby
+            .obstacles()
+            .filter(|(near, it)| near.is_mover == movers && holds(near, it, at));
         held.map(|(_, it)| it.nearest(at, FULL)).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
@@ -41,10 +50,12 @@ impl<K: Key2d> Walk<K> {
             let along = first.normal.perp();
             let both = lift + along * (-second.distance / along.dot(second.normal));
             directions.extend(both.try_normalize());
-            let compass = [DVec2::Y, DVec2::X, DVec2::ONE, DVec2::new(-1.0, 1.0), second.normal, along];
+            let compass =
+                [DVec2::Y, DVec2::X, DVec2::ONE, DVec2::new(-1.0, 1.0), second.normal, along];
             directions.extend(compass.map(DVec2::normalize).into_iter().flat_map(|it| [it, -it]));
         }
-        let (mut cost, mut best) = (if confined { self.nearby.probe.inner } else { f64::INFINITY }, None);
+        let (mut cost, mut best) =
+            (if confined { self.nearby.probe.inner } else { f64::INFINITY }, None);
         for direction in directions {
             let Some(length) = self.way_out(scope, direction, cost) else { continue };
             let crosses = self.crosses(scope, direction, length);
@@ -59,13 +70,28 @@ impl<K: Key2d> Walk<K> {
         Some(direction)
     }
 
+    /// Steps out of the mover that it overlaps most, stopped only by walls.
+    pub(super) fn leave_movers(&mut self, scope: Scope<'_, K>) {
+        let Some(Feature { distance, normal, .. }) = self.deepest(scope, self.at, true) else {
+            return;
+        };
+        // Those that were put in one place fan out, and do not all go one way.
+        let aside = if -distance > self.nearby.probe.inner { 2.0 * self.quirk - 1.0 } else { 0.0 };
+        let walls = Scope { admits: &|slot| !slot.is_mover && (scope.admits)(slot), ..scope };
+        self.nearby.forget();
+        self.slide(walls, (normal + normal.perp() * aside) * -distance, Level::default());
+        self.nearby.forget();
+    }
+
     fn way_out(&mut self, scope: Scope<'_, K>, direction: DVec2, limit: f64) -> Option<f64> {
         let mut length = 0.0;
         for _ in 0..MOST_LEGS {
             let at = self.at + direction * length;
             self.nearby.cover(scope, at, 0.0);
-            let held = self.nearby.obstacles().filter(|(near, it)| !near.is_mover && holds(near, it, at));
-            let Some(leg) = held.map(|(_, it)| it.exit(at, direction)).max_by(f64::total_cmp) else {
+            let held =
+                self.nearby.obstacles().filter(|(near, it)| !near.is_mover && holds(near, it, at));
+            let Some(leg) = held.map(|(_, it)| it.exit(at, direction)).max_by(f64::total_cmp)
+            else {
                 return Some(length);
             };
             length += leg;

@@ -9,10 +9,10 @@ use windback_math::{DVec2, Vec2};
 
 use self::level::Level;
 pub use self::moved::{Moved2d, Side2d, Touch2d};
+use super::Mover2d;
 use super::geometry::{Region, Sweep};
 use super::nearby::{Nearby, Scope, Stop};
 use super::world::{Key2d, Slot, World2d};
-use super::Mover2d;
 use crate::error::{Error, check};
 use crate::parameters::WITHIN_LIMIT;
 
@@ -32,7 +32,9 @@ impl<K: Key2d> World2d<K> {
     pub fn advance(&mut self, dt: f32) -> Result<(), Error> {
         check("dt", dt, 0.0..=1e6)?;
         let (mut movers, mut walk) = (std::mem::take(&mut self.movers), Walk::new());
-        let limit = |it: DVec2| it.as_vec2().clamp(Vec2::splat(*WITHIN_LIMIT.start()), Vec2::splat(*WITHIN_LIMIT.end()));
+        let limit = |it: DVec2| {
+            it.as_vec2().clamp(Vec2::splat(*WITHIN_LIMIT.start()), Vec2::splat(*WITHIN_LIMIT.end()))
+        };
         for Drive { slot: index, mover, moved } in movers.values_mut() {
             std::mem::swap(&mut walk.before, moved);
             let start = walk.run(self, &self.slots[*index], mover, dt.into());
@@ -45,7 +47,9 @@ impl<K: Key2d> World2d<K> {
             if end != was || walk.turns.len() > 2 {
                 let first = self.turns.len() as u32;
                 let skipped = usize::from(slot.from.translation == was);
-                self.turns.extend(walk.turns.iter().skip(skipped).map(|&it| limit(origin + (it - start))));
+                self.turns.extend(
+                    walk.turns.iter().skip(skipped).map(|&it| limit(origin + (it - start))),
+                );
                 (slot.turns, slot.pose.translation) = (first..self.turns.len() as u32, end);
                 self.note_change(*index);
             }
@@ -82,6 +86,8 @@ struct Walk<K> {
     level: Level,
     at: DVec2,
     velocity: DVec2,
+    /// From 0 to 1, and different for each mover.
+    quirk: f64,
     /// Where each leg of its way began.
     turns: Vec<DVec2>,
     /// Of the surfaces at which the last slide ended.
@@ -93,8 +99,20 @@ struct Walk<K> {
 
 impl<K: Key2d> Walk<K> {
     fn new() -> Self {
-        let (level, at, velocity, turns, normals, before, moved, points) = Default::default();
-        Self { nearby: Nearby::new(), level, at, velocity, turns, normals, before, moved, points }
+        let (level, at, velocity, quirk, turns, normals, before, moved, points) =
+            Default::default();
+        Self {
+            nearby: Nearby::new(),
+            level,
+            at,
+            velocity,
+            quirk,
+            turns,
+            normals,
+            before,
+            moved,
+            points,
+        }
     }
 
     /// Returns where its middle began.
@@ -105,6 +123,7 @@ impl<K: Key2d> Walk<K> {
         });
         self.velocity = mover.velocity.as_dvec2() + mover.gravity.as_dvec2() * dt;
         (self.level, self.moved.floor, self.moved.is_crushed) = (Level::of(mover), None, false);
+        self.quirk = (self.quirk + 0.618_034).fract();
         self.turns.clear();
         self.moved.touches.clear();
         let blocks = |it: &Slot<K>| own.meets(it) && !(mover.drops_through && it.collider.one_way);
@@ -116,9 +135,7 @@ impl<K: Key2d> Walk<K> {
         let reach = motion.length() * if self.level.up == DVec2::ZERO { 1.0 } else { 3.0 };
         self.nearby.cover(scope, self.at, reach.min(2.0 * self.nearby.probe.outer));
         self.escape(scope, is_pushed || self.before.is_crushed);
-        if let Some(other) = self.deepest(scope, self.at, true) {
-            self.slide(scope, other.normal * -other.distance, Level::default());
-        }
+        self.leave_movers(scope);
 
         let set_out = self.at;
         self.slide(scope, motion, self.level);
@@ -155,7 +172,8 @@ impl<K: Key2d> Walk<K> {
                 return;
             };
             let length = motion.length();
-            let Some(stop) = self.nearby.first_stop(scope, self.at, direction, length, |_| true) else {
+            let Some(stop) = self.nearby.first_stop(scope, self.at, direction, length, |_| true)
+            else {
                 return self.go(motion);
             };
             self.go(direction * stop.distance);
@@ -185,15 +203,19 @@ impl<K: Key2d> Walk<K> {
         if is_rising && trodden.clone().next().is_none() {
             return;
         }
-        let gradients = trodden.chain(&self.before.floor).map(|it| level.gradient(it.normal.as_dvec2()));
+        let gradients =
+            trodden.chain(&self.before.floor).map(|it| level.gradient(it.normal.as_dvec2()));
         let left = gradients.max_by(f64::total_cmp).filter(|_| !is_rising);
         let reach = |gradient: f64| {
-            window + left.map_or(0.0, |left| f64::from(mover.snap_distance) + across * (left + gradient))
+            window
+                + left
+                    .map_or(0.0, |left| f64::from(mover.snap_distance) + across * (left + gradient))
         };
         let is_floor = |normal| level.side(normal) == Side2d::Floor;
         let farthest = reach(level.steepest_gradient());
         let stop = self.nearby.first_stop(scope, self.at, -level.up, farthest, is_floor);
-        if let Some(stop) = stop.filter(|stop| stop.distance <= reach(level.gradient(stop.normal))) {
+        if let Some(stop) = stop.filter(|stop| stop.distance <= reach(level.gradient(stop.normal)))
+        {
             self.go(-level.up * stop.distance);
             self.moved.floor = Some(self.touch(&stop));
         }

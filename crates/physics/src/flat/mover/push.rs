@@ -27,7 +27,8 @@ impl<K: Key2d> Walk<K> {
     pub(super) fn give_way(&mut self, scope: Scope<'_, K>) -> bool {
         let (start, world) = (self.at, scope.world);
         let floor = self.before.floor.and_then(|floor| world.slot(floor.other));
-        let floor = floor.filter(|slot| is_pusher(slot) && !slot.collider.trigger && (scope.admits)(slot));
+        let floor =
+            floor.filter(|slot| is_pusher(slot) && !slot.collider.trigger && (scope.admits)(slot));
         let mut pushers = Vec::new();
         world.along(&mut Sweep::still(self.nearby.probe.bounds(start)), false, |slot, _| {
             pushers.extend((is_pusher(slot) && (scope.admits)(slot)).then_some(slot.key));
@@ -47,7 +48,8 @@ impl<K: Key2d> Walk<K> {
             let Some(direction) = (self.at - from).try_normalize() else { continue };
             let only = Scope { admits: &|slot| slot.key == wall.key, ..scope };
             self.nearby.forget();
-            let stop = self.nearby.first_stop(only, from, direction, from.distance(self.at), |_| true);
+            let stop =
+                self.nearby.first_stop(only, from, direction, from.distance(self.at), |_| true);
             self.nearby.forget();
             if let Some(stop) = stop {
                 let depth = (from + direction * stop.distance - self.at).dot(stop.normal);

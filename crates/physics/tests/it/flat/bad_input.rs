@@ -35,14 +35,26 @@ fn a_refused_call_changes_nothing() {
     let concave = yard.wall(&dart, at(9.0, 0.0));
     let mut yard = yard.hero(&circle(0.5), at(1.0, 2.0), Vec2::ZERO);
     let world = &mut yard.world;
-    assert!(world.set_mover(concave, Some(Mover2d::default())).unwrap_err().to_string().contains("convex"));
-    assert!(world.insert(HERO, Geometry2d::new(&dart).unwrap(), at(0.0, 0.0), Collider2d::default()).is_err());
+    assert!(
+        world
+            .set_mover(concave, Some(Mover2d::default()))
+            .unwrap_err()
+            .to_string()
+            .contains("convex")
+    );
+    assert!(
+        world
+            .insert(HERO, Geometry2d::new(&dart).unwrap(), at(0.0, 0.0), Collider2d::default())
+            .is_err()
+    );
     assert!(world.set_pose(77, at(0.0, 0.0)).is_err() && !world.remove(77));
     assert!(world.set_pose(HERO, Affine2::from_scale(v(1.0, 0.0))).is_err());
     for bad in BAD {
         assert!(world.set_pose(HERO, at(bad, 0.0)).is_err() && world.step(bad).is_err());
         assert!(world.teleport(HERO, Affine2::from_scale(v(bad, 1.0))).is_err());
-        assert!(world.set_mover(HERO, Some(Mover2d::default().with_velocity(v(0.0, bad)))).is_err());
+        assert!(
+            world.set_mover(HERO, Some(Mover2d::default().with_velocity(v(0.0, bad)))).is_err()
+        );
     }
     assert_eq!(yard.steps(2), v(1.0, 2.0));
 }

@@ -41,7 +41,17 @@ fn it_stands_quite_still_on_a_slope_and_slides_down_a_steep_one() {
 
 #[test]
 fn it_keeps_to_the_ground_over_a_hill_and_leaves_it_at_a_ledge() {
-    let hill = [(-20., -3.), (20., -3.), (20., 0.), (12., 0.), (8., 3.), (6., 3.), (5., 4.), (1., 0.), (-20., 0.)];
+    let hill = [
+        (-20., -3.),
+        (20., -3.),
+        (20., 0.),
+        (12., 0.),
+        (8., 3.),
+        (6., 3.),
+        (5., 4.),
+        (1., 0.),
+        (-20., 0.),
+    ];
     for figure in figures() {
         let mut yard = Yard::default();
         yard.wall(&polygon(&hill), at(0.0, 0.0));
@@ -51,12 +61,18 @@ fn it_keeps_to_the_ground_over_a_hill_and_leaves_it_at_a_ledge() {
         for tick in 1..=140_u8 {
             let place = yard.walk(9.0);
             assert!(yard.moved().is_on_floor(), "{figure:?} left the ground at {place}");
-            assert!((place.x - (-2.0 + 0.15 * f32::from(tick))).abs() < 0.01, "{figure:?}: {place}");
+            assert!(
+                (place.x - (-2.0 + 0.15 * f32::from(tick))).abs() < 0.01,
+                "{figure:?}: {place}"
+            );
         }
         let mut is_grounded = || (yard.walk(9.0), yard.moved().is_on_floor()).1;
         assert!(figure != rectangle(1.0, 1.0) || !(0..20).all(|_| is_grounded()));
         snapping.edit(|mover| mover.snap_distance = 0.25);
-        assert!((0..170).all(|_| (snapping.walk(9.0), snapping.moved().is_on_floor()).1), "{figure:?}");
+        assert!(
+            (0..170).all(|_| (snapping.walk(9.0), snapping.moved().is_on_floor()).1),
+            "{figure:?}"
+        );
     }
 }
 
@@ -79,7 +95,9 @@ fn it_does_not_climb_a_steep_slope_or_a_wall_at_the_top_of_a_ramp() {
 #[test]
 fn a_one_way_platform_is_jumped_through_stood_on_and_dropped_through() {
     let dish = polygon(&[(-3., 0.5), (-3., -0.5), (-1., -0.2), (1., -0.4), (3., -0.5), (3., 0.5)]);
-    for (figure, shape) in figures().iter().flat_map(|it| [(it, rectangle(6.0, 1.0)), (it, dish.clone())]) {
+    for (figure, shape) in
+        figures().iter().flat_map(|it| [(it, rectangle(6.0, 1.0)), (it, dish.clone())])
+    {
         let mut yard = Yard::default();
         yard.floor();
         yard.add(&shape, at(0.0, 2.5), Collider2d::default().with_one_way(true));

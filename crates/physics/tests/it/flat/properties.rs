@@ -38,8 +38,10 @@ impl Twin {
     fn ray(&self, origin: Vec2, direction: Vec2) -> Option<(f32, Vec2)> {
         let hits = self.edges.iter().filter_map(|&[a, b]| {
             let cross = direction.perp_dot(b - a);
-            let (far, along) = ((a - origin).perp_dot(b - a) / cross, (a - origin).perp_dot(direction) / cross);
-            (far >= 0.0 && (0.0..=1.0).contains(&along)).then(|| (far, (b - a).perp().normalize() * cross.signum()))
+            let (far, along) =
+                ((a - origin).perp_dot(b - a) / cross, (a - origin).perp_dot(direction) / cross);
+            (far >= 0.0 && (0.0..=1.0).contains(&along))
+                .then(|| (far, (b - a).perp().normalize() * cross.signum()))
         });
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }
@@ -66,7 +68,10 @@ fn any_shape(rng: &mut Rng) -> Shape2d {
             for reach in [2.0, 1.0] {
                 let [a, b, c] = [v(-1.0, -0.6), v(1.0, -0.6), v(0.0, 1.0)].map(|it| it * reach);
                 steps.extend([PathStep::Move { to: a }, PathStep::Line { to: b }]);
-                steps.extend([PathStep::Quadratic { control: spot(rng, 2.0), to: c }, PathStep::Close]);
+                steps.extend([
+                    PathStep::Quadratic { control: spot(rng, 2.0), to: c },
+                    PathStep::Close,
+                ]);
             }
             Shape2d::Path { steps }
         }
@@ -77,7 +82,9 @@ fn any_pose(rng: &mut Rng, reach: f32) -> Affine2 {
     let mut scale = Vec2::splat(rng.range(0.5..1.5));
     scale.x *= *rng.pick(&[1.0, 1.0, -1.0, 0.6, -1.4]).unwrap();
     let shear = if rng.chance(0.2) { rng.range(0.0..6.0) } else { 0.0 };
-    turned(spot(rng, reach), rng.range(0.0..6.3)) * Affine2::from_scale(scale) * turned(Vec2::ZERO, shear)
+    turned(spot(rng, reach), rng.range(0.0..6.3))
+        * Affine2::from_scale(scale)
+        * turned(Vec2::ZERO, shear)
 }
 
 /// The twins are in the order of their keys, from one. The last ones are the cells of one grid.
@@ -128,24 +135,39 @@ fn rays_agree_with_the_twin() {
         let (yard, twins) = clutter(&mut rng);
         for _ in 0..150 {
             let (origin, direction) = (spot(&mut rng, 10.0), heading(rng.range(0.0..6.3)));
-            let hit = yard.world.cast_ray(origin, direction * 3.0, f32::INFINITY, Filter2d::default());
+            let hit =
+                yard.world.cast_ray(origin, direction * 3.0, f32::INFINITY, Filter2d::default());
             let gap = clearance(&twins, origin);
             if gap < SLACK {
                 assert!(gap > -SLACK || hit.is_some_and(|hit| hit.distance == 0.0));
                 continue;
             }
-            let all = twins.iter().filter_map(|(key, twin)| Some((*key, twin.ray(origin, direction)?)));
+            let all =
+                twins.iter().filter_map(|(key, twin)| Some((*key, twin.ray(origin, direction)?)));
             let expected = all.min_by(|a, b| a.1.0.total_cmp(&b.1.0));
-            let agrees = hit.zip(expected).map_or(hit.is_none() && expected.is_none(), |(hit, (key, (far, normal)))| {
-                hit.other == key && (hit.distance - far).abs() < 0.05 && hit.normal.dot(normal) > 0.97
-            });
+            let agrees = hit.zip(expected).map_or(
+                hit.is_none() && expected.is_none(),
+                |(hit, (key, (far, normal)))| {
+                    hit.other == key
+                        && (hit.distance - far).abs() < 0.05
+                        && hit.normal.dot(normal) > 0.97
+                },
+            );
             // A ray that grazes a curve may go either way, but its hit is still on an edge.
             strays += usize::from(!agrees);
             if let Some(hit) = hit {
                 assert!(clearance(&twins, hit.point).abs() < SLACK);
                 assert_near(hit.point, origin + direction * hit.distance, 1e-4);
                 assert_eq!(hit.tile.is_some(), hit.other == 99);
-                assert_eq!(yard.world.cast_ray(origin, direction, hit.distance * 0.99, Filter2d::default()), None);
+                assert_eq!(
+                    yard.world.cast_ray(
+                        origin,
+                        direction,
+                        hit.distance * 0.99,
+                        Filter2d::default()
+                    ),
+                    None
+                );
                 hits += 1;
             }
         }
@@ -158,7 +180,11 @@ fn depth(twins: &[(u32, Twin)], figure: &Shape2d, pose: Affine2) -> f32 {
     let own = Twin::new(figure.clone(), pose);
     let near = twins.iter().filter(|(_, twin)| twin.distance(pose.translation) < 2.0);
     let depths = near.flat_map(|(_, twin)| {
-        let points = own.edges.iter().step_by(own.edges.len().div_ceil(12)).map(|edge| twin.distance(edge[0]));
+        let points = own
+            .edges
+            .iter()
+            .step_by(own.edges.len().div_ceil(12))
+            .map(|edge| twin.distance(edge[0]));
         points.chain(twin.edges.iter().map(|edge| own.distance(edge[0])))
     });
     -depths.fold(f32::MAX, f32::min)
@@ -179,7 +205,11 @@ fn a_swept_shape_meets_nothing_before_its_hit_and_touches_there() {
                 continue;
             }
             let far = hit.map_or(12.0, |hit| hit.distance);
-            assert!((0..=12_u8).all(|step| depth(&twins, figure, after(far * f32::from(step) / 12.0)) < SLACK));
+            assert!((0..=12_u8).all(|step| depth(
+                &twins,
+                figure,
+                after(far * f32::from(step) / 12.0)
+            ) < SLACK));
             if let Some(hit) = hit {
                 assert!(clearance(&twins, hit.point).abs() < SLACK);
                 assert!(Twin::new(figure.clone(), after(far)).distance(hit.point).abs() < 0.1);
@@ -205,7 +235,10 @@ fn a_mover_never_ends_in_a_wall_or_outside_its_pen() {
         for tick in 0..1000 {
             let toward = (spot(&mut rng, 8.0) - pose.translation).normalize();
             pose.translation = yard.go(toward * *rng.pick(&[0.05, 0.5, 3.0, 1e4]).unwrap());
-            assert!(inner.contains(pose.translation) && !yard.moved().is_crushed, "{round}, {tick}");
+            assert!(
+                inner.contains(pose.translation) && !yard.moved().is_crushed,
+                "{round}, {tick}"
+            );
             assert!(tick % 20 != 0 || depth(&twins, figure, pose) < SLACK, "{round}, {tick}");
         }
     }
@@ -217,7 +250,10 @@ fn a_crowd_goes_the_same_way_in_a_clone_and_in_a_world_built_in_another_order() 
         let mut world = World2d::new();
         for &key in order {
             let mut rng = Rng::new(key.into());
-            let (shape, pose) = (if key % 4 == 0 { any_shape(&mut rng) } else { circle(0.4) }, any_pose(&mut rng, 12.0));
+            let (shape, pose) = (
+                if key % 4 == 0 { any_shape(&mut rng) } else { circle(0.4) },
+                any_pose(&mut rng, 12.0),
+            );
             let collider = Collider2d::default().with_trigger(key % 8 == 0);
             world.insert(key, Geometry2d::new(&shape).unwrap(), pose, collider).unwrap();
             let mover = Mover2d::default().with_gravity(-pose.translation);
@@ -234,14 +270,18 @@ fn a_crowd_goes_the_same_way_in_a_clone_and_in_a_world_built_in_another_order() 
         worlds.iter_mut().for_each(|world| world.step(DT).unwrap());
         worlds[1] = worlds[1].clone();
         let [first, others @ ..] = &worlds;
-        assert!(others.iter().all(|it| it.movers().eq(first.movers()) && it.events() == first.events()));
+        assert!(
+            others.iter().all(|it| it.movers().eq(first.movers()) && it.events() == first.events())
+        );
     }
 }
 
 #[test]
 fn a_filter_picks_by_layer_kind_and_key() {
     let (mut yard, plain) = (Yard::default(), Collider2d::default());
-    for collider in [plain, plain.with_layers(2), plain.with_trigger(true), plain.with_one_way(true)] {
+    for collider in
+        [plain, plain.with_layers(2), plain.with_trigger(true), plain.with_one_way(true)]
+    {
         yard.add(&circle(1.0), at(0.0, 0.0), collider);
     }
     let (yard, all) = (yard.hero(&circle(1.0), at(0.0, 0.0), Vec2::ZERO), Filter2d::default());

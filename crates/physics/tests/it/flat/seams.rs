@@ -31,7 +31,7 @@ fn rounding(origin: Vec2) -> f32 {
 
 #[test]
 fn pressing_against_a_surface_at_any_angle_loses_no_speed_along_it() {
-    let mut rng = Rng::new(1);
+    let (mut rng, mut snags) = (Rng::new(1), Vec::new());
     for origin in ORIGINS {
         for angle in [0.0, 0.4, std::f32::consts::FRAC_PI_4, std::f32::consts::FRAC_PI_2, 3.5] {
             let (pose, along) = (turned(origin, angle), heading(angle));
@@ -46,17 +46,18 @@ fn pressing_against_a_surface_at_any_angle_loses_no_speed_along_it() {
                         let press = *rng.pick(&[0.0, 1e-4, 0.003, 0.1, 2.0]).unwrap();
                         let next = yard.go(along * pace * sign - along.perp() * press);
                         let (step, slack) = (next - place, 2e-4 + rounding(origin));
-                        assert!(
-                            (step.dot(along) * sign - pace).abs() < slack + press * 1e-3
-                                && step.dot(along.perp()).abs() < 0.003 + 3.0 * slack,
-                            "{figure:?} on {name} at {origin}, {angle}: {step} for {pace}, {press}"
-                        );
+                        let (lost, hop) = (pace - step.dot(along) * sign, step.dot(along.perp()));
+                        if lost.abs() > slack + press * 1e-3 || hop.abs() > 0.003 + 3.0 * slack {
+                            let case = format!("{figure:?} on {name} at {origin}, {angle}");
+                            snags.push(format!("{case}: {lost} and {hop} of {pace} and {press}"));
+                        }
                         place = next;
                     }
                 }
             }
         }
     }
+    assert!(snags.is_empty(), "{snags:#?}");
 }
 
 #[test]
@@ -93,7 +94,8 @@ fn falling_against_a_wall_of_pieces_finds_no_ledge() {
         let pose = turned(origin, std::f32::consts::FRAC_PI_2);
         for (name, wall) in floors(pose) {
             for figure in figures() {
-                let mut yard = wall.clone().hero(&figure, at(origin.x - 0.6, origin.y + 55.0), GRAVITY);
+                let mut yard =
+                    wall.clone().hero(&figure, at(origin.x - 0.6, origin.y + 55.0), GRAVITY);
                 for tick in 1..=150_u8 {
                     yard.walk(8.0);
                     let free_fall = GRAVITY.y * DT * f32::from(tick);

@@ -60,7 +60,11 @@ fn pressed_into_an_acute_corner_it_comes_to_rest() {
 fn it_leaves_an_overlap_by_the_shortest_way() {
     let solid = Geometry2d::tiles(UVec2::new(40, 10), Vec2::ONE, |_| true).unwrap();
     for figure in figures() {
-        for (start, end) in [(v(20.02, 10.3), v(20.02, 10.5)), (v(20.0, 7.0), v(20.0, 10.5)), (v(1.2, 5.0), v(-0.5, 5.0))] {
+        for (start, end) in [
+            (v(20.02, 10.3), v(20.02, 10.5)),
+            (v(20.0, 7.0), v(20.0, 10.5)),
+            (v(1.2, 5.0), v(-0.5, 5.0)),
+        ] {
             let mut yard = Yard::default();
             yard.world.insert(1, solid.clone(), at(0.0, 0.0), Collider2d::default()).unwrap();
             let mut yard = yard.hero(&figure, at(start.x, start.y), Vec2::ZERO);
@@ -68,7 +72,10 @@ fn it_leaves_an_overlap_by_the_shortest_way() {
             assert!(!yard.moved().is_crushed && yard.velocity() == Vec2::ZERO);
         }
         let mut yard = Yard::default();
-        yard.wall(&polygon(&[(-5., -5.), (5., -5.), (5., 0.), (0., 0.), (0., 5.), (-5., 5.)]), at(0.0, 0.0));
+        yard.wall(
+            &polygon(&[(-5., -5.), (5., -5.), (5., 0.), (0., 0.), (0., 5.), (-5., 5.)]),
+            at(0.0, 0.0),
+        );
         assert_near(yard.hero(&figure, at(0.1, 0.2), Vec2::ZERO).steps(1), v(0.5, 0.5), 1e-4);
     }
 }
@@ -122,7 +129,8 @@ fn pressed_against_a_thin_wall_it_is_crushed_and_not_squeezed_through() {
 
 #[test]
 fn masks_say_whether_movers_block_each_other() {
-    for (collider, end) in [(Collider2d::default(), 2.0), (Collider2d::default().with_mask(2), 6.0)] {
+    for (collider, end) in [(Collider2d::default(), 2.0), (Collider2d::default().with_mask(2), 6.0)]
+    {
         let mut yard = Yard::default();
         let other = yard.add(&circle(0.5), at(3.0, 0.0), collider);
         yard.world.set_mover(other, Some(Mover2d::default())).unwrap();
@@ -151,5 +159,9 @@ fn it_does_not_meet_what_it_owns() {
     let mut yard = Yard::default();
     let shield = yard.wall(&rectangle(0.2, 2.0), at(1.0, 0.0));
     yard.world.set_owner(shield, HERO).unwrap();
-    assert_near(yard.hero(&circle(0.5), at(0.0, 0.0), Vec2::ZERO).go(v(3.0, 0.0)), v(3.0, 0.0), 1e-5);
+    assert_near(
+        yard.hero(&circle(0.5), at(0.0, 0.0), Vec2::ZERO).go(v(3.0, 0.0)),
+        v(3.0, 0.0),
+        1e-5,
+    );
 }
