@@ -3,6 +3,7 @@
 mod barrel;
 mod interface;
 mod lathe;
+mod meadow;
 mod pawn;
 mod sound;
 mod tiles;
@@ -16,13 +17,14 @@ use crate::failure::{Failure, Result};
 const NOTICE: &str = "# Written by `cargo xtask assets`.\n";
 
 /// Each file's path under `assets/`, and its bytes.
-fn files() -> [(&'static str, Vec<u8>); 8] {
+fn files() -> [(&'static str, Vec<u8>); 9] {
     let text = |body: &str| format!("{NOTICE}{body}").into_bytes();
     [
         ("models/barrel.obj", text(&barrel::obj())),
         ("models/barrel.mtl", text(barrel::MTL)),
         ("models/pawn.obj", text(&pawn::obj())),
         ("models/pawn.mtl", text(pawn::MTL)),
+        ("textures/meadow.png", meadow::atlas().to_png()),
         ("textures/staves.png", wood::staves().to_png()),
         ("textures/tiles.png", tiles::tiles().to_png()),
         ("ui/emblem.png", interface::emblem().to_png()),
