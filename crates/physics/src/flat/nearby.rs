@@ -162,17 +162,19 @@ impl<K: Key2d> Nearby<K> {
         let (end, core) = (at + direction * distance, self.probe.core);
         let of = |index: usize| obstacle(&self.pieces[index], &self.corners, &self.probe);
         let candidates = || self.blocks.iter().filter(|(_, block)| wanted(block.touch.normal));
-        let clears = |&(index, block): &(usize, Block), most_rise: f64| {
+        let clears = |&(index, block): &(usize, Block), may_lift: bool| {
             let along = direction.reject_from_normalized(block.touch.normal).normalize_or_zero();
             let mut others = self.blocks.iter().filter(|&&(other, _)| other != index);
             others.all(|&(other, Block { touch, .. })| {
-                along.dot(touch.normal) <= most_rise && of(other).entry(end, along, core).is_none()
+                let is_level = !touch.is_face || along.dot(touch.normal) < 0.02;
+                (may_lift || (block.touch.is_face && is_level))
+                    && of(other).entry(end, along, core).is_none()
             })
         };
-        let clearing = |most_rise| candidates().find(|it| clears(it, most_rise));
+        let clearing = |may_lift| candidates().find(|it| clears(it, may_lift));
         let nearest =
             || candidates().min_by(|a, b| a.1.touch.distance.total_cmp(&b.1.touch.distance));
-        let &(index, block) = clearing(0.02).or_else(|| clearing(1.0)).or_else(nearest)?;
+        let &(index, block) = clearing(false).or_else(|| clearing(true)).or_else(nearest)?;
         let (near, point) = (&self.pieces[index], of(index).point(end, &block.touch));
         let (normal, is_overlap) = (block.touch.normal, block.is_overlap());
         Some(Stop { key: near.key, tile: near.tile(), distance, point, normal, is_overlap })

@@ -4,7 +4,7 @@ use std::fmt;
 
 use windback_math::{Affine2, DVec2, IVec2, Vec2};
 
-use super::geometry::{Geometry2d, Piece, Region, Sweep, check_pose, round_off};
+use super::geometry::{Geometry2d, Piece, Region, Sweep, check_pose};
 use super::nearby::{Nearby, Scope};
 use super::obstacle::FULL;
 use super::world::{Key2d, Slot, World2d};
@@ -151,20 +151,12 @@ impl<K: Key2d> World2d<K> {
         found
     }
 
-    /// Gives `line` the edges of the colliders' convex pieces that lie in a box, to draw.
+    /// Gives `line` the edges of the colliders that reach into a box, to draw.
     pub fn outline(&self, min: Vec2, max: Vec2, mut line: impl FnMut(K, Vec2, Vec2)) {
         let limit = |corner: Vec2| corner.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST));
         let region = Region { min: limit(min).as_dvec2(), max: limit(max).as_dvec2() };
-        let mut points = Vec::new();
-        self.along(&mut Sweep::still(region), true, |slot, sweep| {
-            slot.geometry.pieces(&slot.pose, sweep, &mut points, |piece, _| {
-                let round = (piece.radius > 0.0).then(|| round_off(piece.corners, piece.radius));
-                let corners = round.as_deref().unwrap_or(piece.corners).iter();
-                let corners = corners.map(|&corner| (piece.origin + corner).as_vec2());
-                for (from, to) in corners.clone().zip(corners.cycle().skip(1)) {
-                    line(slot.key, from, to);
-                }
-            });
+        self.along(&mut Sweep::still(region), true, |slot, _| {
+            slot.geometry.outline(&slot.pose, region, |from, to| line(slot.key, from, to));
         });
     }
 

@@ -107,11 +107,11 @@ impl<K: Key2d> World2d<K> {
         let (bent, straight) =
             if first.turns.is_empty() { (second, first) } else { (first, second) };
         let path = bent.path(&self.turns);
-        let legs = path.clone().zip(path.skip(1));
+        let mut legs = path.clone().zip(path.skip(1));
         let length: f64 = legs.clone().map(|(from, to)| from.distance(to)).sum();
         let travel = straight.pose.translation.as_dvec2() - straight.from.translation.as_dvec2();
         let (end, mut left) = (bent.pose.translation.as_dvec2(), 1.0);
-        legs.into_iter().any(|(from, to)| {
+        legs.any(|(from, to)| {
             let from_offset = from - end + travel * left;
             left -= if length > 0.0 { from.distance(to) / length } else { 1.0 };
             let offsets = [from_offset, to - end + travel * left.max(0.0)];

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use windback_math::glam::DAffine2;
-use windback_math::{Affine2, DVec2, IVec2, PathStep, Shape2d, UVec2, Vec2};
+use windback_math::{Affine2, Contour, DVec2, IVec2, PathStep, Shape2d, UVec2, Vec2};
 use windback_spatial::Octree;
 
 pub(super) use self::region::{Region, Sweep};
@@ -35,6 +35,8 @@ enum Form {
     },
     Several {
         pieces: Vec<Vec<DVec2>>,
+        /// What the pieces were cut from. A closed one ends where it began.
+        contours: Vec<Vec<Vec2>>,
         tree: Octree<u32>,
         bounds: Region,
     },
@@ -124,7 +126,7 @@ impl Geometry2d {
             return Err(Error::UnsupportedShape("it has more than 4,096 edges; split it up"));
         }
         let (mut closed, mut pieces) = (Vec::new(), Vec::new());
-        for contour in contours {
+        for contour in &contours {
             let points: Vec<_> = contour.points.iter().map(|it| it.as_dvec2()).collect();
             if contour.closed {
                 closed.push(points);
@@ -147,7 +149,10 @@ impl Geometry2d {
         if pieces.is_empty() {
             return Err(NO_AREA);
         }
-        Ok(Self(Arc::new(Form::Several { pieces, tree, bounds })))
+        let contours = contours.iter().map(|Contour { points, closed, .. }| {
+            points.iter().chain(points.first().filter(|_| *closed)).copied().collect()
+        });
+        Ok(Self(Arc::new(Form::Several { pieces, contours: contours.collect(), tree, bounds })))
     }
 
     pub(super) fn is_tiles(&self) -> bool {
@@ -165,6 +170,21 @@ impl Geometry2d {
             }
         };
         local.transformed(&pose.as_daffine2())
+    }
+
+    /// Gives `line` its edges; of a grid, those of the tiles in a region.
+    pub(super) fn outline(&self, pose: &Affine2, region: Region, mut line: impl FnMut(Vec2, Vec2)) {
+        if let Form::Several { contours, .. } = &*self.0 {
+            let edges = contours.iter().flat_map(|points| points.windows(2));
+            return edges
+                .for_each(|it| line(pose.transform_point2(it[0]), pose.transform_point2(it[1])));
+        }
+        self.pieces(pose, &mut Sweep::still(region), &mut Vec::new(), |piece, _| {
+            let round = (piece.radius > 0.0).then(|| round_off(piece.corners, piece.radius));
+            let corners = round.as_deref().unwrap_or(piece.corners).iter();
+            let corners = corners.map(|&corner| (piece.origin + corner).as_vec2());
+            corners.clone().zip(corners.cycle().skip(1)).for_each(|(from, to)| line(from, to));
+        });
     }
 
     /// Visits the pieces that a sweep may touch, in no fixed order. `visit` may shorten its reach.
@@ -231,7 +251,7 @@ fn even_scale(pose: &DAffine2) -> Option<f64> {
 }
 
 /// A polygon for all that lies within `radius` of a rectangle, which may be a line or a point.
-pub(super) fn round_off(corners: &[DVec2], radius: f64) -> Vec<DVec2> {
+fn round_off(corners: &[DVec2], radius: f64) -> Vec<DVec2> {
     const STEPS: u8 = 16;
     let mut outline = Vec::new();
     let along = corners.get(1).map_or(DVec2::X, |&next| (next - corners[0]).normalize());

@@ -251,13 +251,13 @@ fn a_crowd_goes_the_same_way_in_a_clone_and_in_a_world_built_in_another_order() 
         for &key in order {
             let mut rng = Rng::new(key.into());
             let (shape, pose) = (
-                if key % 4 == 0 { any_shape(&mut rng) } else { circle(0.4) },
+                if key.is_multiple_of(4) { any_shape(&mut rng) } else { circle(0.4) },
                 any_pose(&mut rng, 12.0),
             );
-            let collider = Collider2d::default().with_trigger(key % 8 == 0);
+            let collider = Collider2d::default().with_trigger(key.is_multiple_of(8));
             world.insert(key, Geometry2d::new(&shape).unwrap(), pose, collider).unwrap();
             let mover = Mover2d::default().with_gravity(-pose.translation);
-            world.set_mover(key, (key % 4 != 0).then_some(mover)).unwrap();
+            world.set_mover(key, (!key.is_multiple_of(4)).then_some(mover)).unwrap();
         }
         (200..230).for_each(|key| assert!(world.remove(key)));
         world
@@ -289,5 +289,18 @@ fn a_filter_picks_by_layer_kind_and_key() {
     assert_eq!(found(all), [0, 1, 2, 4]);
     assert_eq!(found(all.with_mask(2)), [2]);
     assert_eq!(found(all.with_triggers(true).with_movers(false).with_one_ways(false)), [1, 2, 3]);
-    assert_eq!(found(all.with_excluded(2).with_predicate(&|key| key % 2 == 0)), [0, 4]);
+    assert_eq!(found(all.with_excluded(2).with_predicate(&|key| key != 1)), [0, 4]);
+}
+
+#[test]
+fn an_outline_lies_on_the_edges_and_is_as_long_as_they_are() {
+    let (yard, twins) = clutter(&mut Rng::new(7));
+    let mut length = 0.0;
+    yard.world.outline(Vec2::NEG_INFINITY, Vec2::INFINITY, |key, from, to| {
+        let mut own = twins.iter().filter(|it| it.0 == key);
+        assert!(own.any(|(_, twin)| twin.distance(from.midpoint(to)).abs() < SLACK));
+        length += from.distance(to);
+    });
+    let expected: f32 = twins.iter().flat_map(|it| &it.1.edges).map(|[a, b]| a.distance(*b)).sum();
+    assert!((length / expected - 1.0).abs() < 0.005, "{length} is not {expected}");
 }

@@ -119,7 +119,7 @@ fn a_box_passes_along_a_corridor_of_its_own_width() {
     let mut yard = yard.hero(&rectangle(1.0, 1.0), at(-2.0, 1.5), Vec2::ZERO);
     assert_eq!(yard.go(v(4.0, 0.0)), v(2.0, 1.5));
     for tick in 1..=40_u8 {
-        let side = if tick % 2 == 0 { 0.3 } else { -0.3 };
+        let side = if tick % 2 == 1 { 0.3 } else { -0.3 };
         assert_near(yard.go(v(0.5, side)), v(2.0 + 0.5 * f32::from(tick), 1.5), 1e-4);
     }
 }

@@ -132,7 +132,7 @@ fn under_any_edits_events_alternate_and_agree_with_distances() {
                 1 => _ = world.teleport(key, pose),
                 2 => _ = world.set_pose(key, pose),
                 _ => {
-                    let collider = Collider2d::default().with_trigger(key % 2 == 0);
+                    let collider = Collider2d::default().with_trigger(key % 2 != 1);
                     world.insert(key, disc.clone(), pose, collider).unwrap();
                     let mover = Mover2d::default().with_velocity(pose.translation * -5.0);
                     world.set_mover(key, (key % 2 == 1).then_some(mover)).unwrap();
