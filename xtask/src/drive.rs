@@ -12,10 +12,11 @@ use crate::cargo::{self, Workspace};
 use crate::failure::{Failure, Result};
 
 /// Each demo, a key that changes its game if any does, and whether W moves its camera.
-const DEMOS: [(&str, Option<&str>, bool); 13] = [
+const DEMOS: [(&str, Option<&str>, bool); 14] = [
     ("center-text", Some("space"), false),
     ("fill-container", Some("p"), true),
     ("genesis", Some("space"), false),
+    ("hunters", Some("Right"), false),
     ("many-lights", Some("space"), true),
     ("materials", Some("space"), true),
     ("mesh-walk", Some("space"), true),
@@ -28,8 +29,8 @@ const DEMOS: [(&str, Option<&str>, bool); 13] = [
     ("viewports", Some("j"), false),
 ];
 
-const WITHOUT_BODIES: [&str; 6] =
-    ["center-text", "genesis", "many-lights", "materials", "orbit", "ui-layout"];
+const WITHOUT_BODIES: [&str; 7] =
+    ["center-text", "genesis", "hunters", "many-lights", "materials", "orbit", "ui-layout"];
 
 const PATIENCE: Duration = Duration::from_secs(120);
 

@@ -8,7 +8,7 @@ use crate::sheep::{Mood, Sheep};
 
 /// How far it sees a sheep that follows the lantern, and one in the dark.
 const SIGHT: f32 = 7.5;
-const DARK_SIGHT: f32 = 2.2;
+const DARK_SIGHT: f32 = 1.6;
 
 /// Prowls, and runs down any sheep that it can see.
 #[derive(Reflect, Clone, Default)]
@@ -57,7 +57,7 @@ impl Hunter {
             let puff = cx.world_mut().duplicate(self.puff, None)?;
             cx.world_mut().teleport(puff, place)?;
             cx.play_sound_at("catch", place.translation);
-            self.sated = 9.0;
+            self.sated = 14.0;
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ fn a_sheep_follows_the_pointer_into_the_pen_and_is_heard() -> Result {
     let tally = steps(&mut game, 150)?;
     assert_eq!((tally.safe, tally.following), (1, 0));
     assert!(place(&game, node(&game, "leader")).distance(Vec2::new(-13.0, 1.0)) < 0.2);
-    let mix = game.with_plugin(|audio: &mut AudioPlugin, _| audio.take_mix()).flatten().unwrap();
+    let mix = game.with_plugin(|audio: &mut AudioPlugin, _| audio.take_mix()).unwrap();
     assert!(mix.iter().flatten().any(|sample| sample.abs() > 0.02));
     Ok(())
 }
@@ -60,11 +60,12 @@ fn a_hunter_catches_a_follower_unless_it_is_shouted_at() -> Result {
     // It is not hungry for the first six seconds.
     steps(&mut game, 361)?;
     game.simulation_mut().teleport(hunter, Transform::from_xy(-2.5, 0.0))?;
+    steps(&mut game, 1)?;
     let before = game.snapshot()?;
     steps(&mut game, 60)?;
     assert!(!game.simulation().contains(sheep));
 
-    game.restore(&before)?;
+    game.restore(&before);
     game.input(&RawEvent::Key { key: Key::Space, pressed: true });
     assert_eq!(steps(&mut game, 60)?.following, 1);
     assert!(place(&game, hunter).distance(place(&game, sheep)) > 3.5);
