@@ -20,7 +20,7 @@ pub struct Bus {
     pub muted: bool,
     /// Multiplies its volume.
     pub follow: Option<Follow>,
-    /// In order. Changing any starts them all afresh, which cuts their tails short.
+    /// In order. Changing any starts them all afresh, and the old ones fade out in 20 ms.
     pub effects: Vec<Effect>,
 }
 

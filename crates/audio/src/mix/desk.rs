@@ -72,4 +72,6 @@ pub(crate) struct BusStrip {
     /// New effects for the audio thread, or the old ones that it has left in their place.
     pub(crate) rack: Rack,
     pub(crate) is_rack_new: bool,
+    /// How long a filter that has just been given a new cutoff takes to get there.
+    pub(crate) sweep_seconds: f32,
 }

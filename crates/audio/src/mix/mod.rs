@@ -4,6 +4,7 @@
 //! piles up if the device stalls. The audio thread reads it before each block unless it is locked
 //! just then, and so never waits. It hands back what it has finished with, and so never frees.
 
+mod channel;
 mod desk;
 mod limiter;
 mod playback;
@@ -12,6 +13,7 @@ mod ramp;
 
 use std::sync::{Arc, Mutex};
 
+use channel::Channel;
 pub(crate) use desk::{BusStrip, Controls, Desk, VoiceStrip};
 use kira::Frame;
 use kira::info::Info;
@@ -19,7 +21,6 @@ pub(crate) use limiter::LOOK_AHEAD;
 use limiter::Limiter;
 pub(crate) use playback::Playback;
 pub(crate) use rack::{Rack, Sweep};
-use ramp::Ramp;
 pub(crate) use ramp::{GLIDE, Goal};
 
 use crate::Voice;
@@ -36,20 +37,10 @@ pub(crate) struct Graph {
     desk: Arc<Mutex<Desk>>,
     revision: u64,
     voices: Vec<(Voice, Box<Playback>)>,
-    buses: Vec<BusState>,
+    buses: Vec<Channel>,
     /// Of the buses, with each before its parent.
     order: Vec<usize>,
     limiter: Limiter,
-}
-
-struct BusState {
-    parent: usize,
-    gain: Ramp,
-    rack: Rack,
-    sum: [Frame; BLOCK],
-    has_input: bool,
-    /// Whether nothing went through it in the last block.
-    is_idle: bool,
 }
 
 impl Graph {
@@ -67,31 +58,10 @@ impl Graph {
     fn read_desk(&mut self) {
         let Ok(mut desk) = self.desk.try_lock() else { return };
         let desk = &mut *desk;
+        let new = &desk.buses[self.buses.len()..];
+        self.buses.extend(new.iter().map(|strip| Channel::new(strip.gain.value)));
+        self.buses.iter_mut().zip(&mut desk.buses).for_each(|(bus, strip)| bus.follow(strip));
         if std::mem::replace(&mut self.revision, desk.revision) != desk.revision {
-            for (index, strip) in desk.buses.iter_mut().enumerate() {
-                if index == self.buses.len() {
-                    let (gain, rack) = (Ramp::at(strip.gain.value), Rack::default());
-                    let sum = [Frame::ZERO; BLOCK];
-                    self.buses.push(BusState {
-                        parent: 0,
-                        gain,
-                        rack,
-                        sum,
-                        has_input: false,
-                        is_idle: true,
-                    });
-                }
-                let bus = &mut self.buses[index];
-                bus.parent = strip.parent;
-                // Else a sound that starts as its bus is muted would be heard for a moment.
-                if bus.is_idle && strip.gain.is_prompt() {
-                    bus.gain = Ramp::at(strip.gain.value);
-                }
-                bus.gain.aim(strip.gain);
-                if std::mem::take(&mut strip.is_rack_new) {
-                    std::mem::swap(&mut bus.rack, &mut strip.rack);
-                }
-            }
             self.order.clone_from(&desk.order);
             for (voice, strip) in desk.voices.iter_mut().filter(|(_, it)| !it.has_ended) {
                 self.voices.extend(strip.playback.take().map(|playback| (voice, playback)));
@@ -121,13 +91,9 @@ impl kira::sound::Sound for Graph {
         out.fill(Frame::ZERO);
         for &index in &self.order {
             let bus = &mut self.buses[index];
-            let has_input = std::mem::take(&mut bus.has_input);
             let (mut gain, end) = bus.gain.advance(dt as f32 * length as f32);
-            bus.is_idle = !bus.rack.process(&mut bus.sum[..length], has_input, dt, info);
-            if bus.is_idle {
-                continue;
-            }
-            let (sum, parent) = (std::mem::replace(&mut bus.sum, [Frame::ZERO; BLOCK]), bus.parent);
+            let Some(sum) = bus.process(length, dt, info) else { continue };
+            let parent = bus.parent;
             let target = if index == 0 {
                 &mut *out
             } else {

@@ -21,12 +21,14 @@ use crate::{Effect, Follow};
 const LONGEST_DELAY: f32 = 2.0;
 /// 120 dB below full scale.
 const INAUDIBLE: f32 = 1e-6;
+/// How many of its release times a compressor takes to be within 0.01 dB of letting go.
+const RELEASES: f32 = 9.0;
 
 #[derive(Default)]
 pub(crate) struct Rack {
     effects: Vec<Box<dyn kira::effect::Effect>>,
     rate: u32,
-    /// How long its effects may be silent and still hold an echo, in seconds.
+    /// How long its effects may be silent and still hold an echo or a compression, in seconds.
     memory: f32,
     /// How much of that is left.
     awake: f32,
@@ -40,9 +42,11 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    pub(crate) fn set(&mut self, parameter: f32) {
+    /// Returns how many seconds the filter will take.
+    pub(crate) fn set(&mut self, parameter: f32) -> f32 {
         let tween = Tween { duration: duration(self.follow.seconds), ..Tween::default() };
         self.filter.set_cutoff(hertz(self.follow.at(parameter), self.rate), tween);
+        tween.duration.as_secs_f32()
     }
 }
 
@@ -104,6 +108,7 @@ impl Rack {
                     delay.mix(Mix(share(mix))).build().0
                 }
                 Effect::Compressor { threshold, ratio, attack, release } => {
+                    rack.memory += RELEASES * duration(*release).as_secs_f32();
                     let compressor = CompressorBuilder::new()
                         .threshold(f64::from(within(*threshold, -60.0, 0.0)))
                         .ratio(f64::from(within(*ratio, 1.0, 100.0)))
@@ -123,6 +128,11 @@ impl Rack {
         (rack, sweeps)
     }
 
+    /// Has the effects run for at least this long, since a filter moves only while it runs.
+    pub(super) fn stay_awake(&mut self, seconds: f32) {
+        self.awake = self.awake.max(seconds);
+    }
+
     /// Returns whether there may be anything in `frames`. With no input, the effects run only until
     /// their tails have died.
     pub(super) fn process(
@@ -132,8 +142,13 @@ impl Rack {
         dt: f64,
         info: &Info,
     ) -> bool {
-        if self.effects.is_empty() || (!has_input && self.awake <= 0.0) {
+        if self.effects.is_empty() {
             return has_input;
+        }
+        // Fed with zeros, a tail would end up in subnormal numbers, which are very slow.
+        let has_input = has_input && frames.iter().any(|it| *it != Frame::ZERO);
+        if !has_input && self.awake <= 0.0 {
+            return false;
         }
         // The player may have changed devices.
         let rate = dt.recip().round() as u32;
@@ -146,7 +161,7 @@ impl Rack {
         }
         let is_heard = || frames.iter().any(|it| it.left.abs() + it.right.abs() > INAUDIBLE);
         let left = self.awake - dt as f32 * frames.len() as f32;
-        self.awake = if has_input || is_heard() { self.memory } else { left };
+        self.awake = if has_input || is_heard() { self.memory.max(left) } else { left };
         true
     }
 }

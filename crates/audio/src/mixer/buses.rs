@@ -57,7 +57,14 @@ impl Mixer {
         let gain = Goal::in_seconds(gain(bus, &self.parameters), seconds);
         let mut desk = edit(&self.desk);
         if index == desk.buses.len() {
-            desk.buses.push(BusStrip { parent, gain, rack: Rack::default(), is_rack_new: false });
+            let rack = Rack::default();
+            desk.buses.push(BusStrip {
+                parent,
+                gain,
+                rack,
+                is_rack_new: false,
+                sweep_seconds: 0.0,
+            });
         }
         desk.order = order;
         let strip = &mut desk.buses[index];
@@ -95,7 +102,9 @@ impl Mixer {
                 }
             }
             for sweep in sweeps.iter_mut().filter(|it| it.follow.parameter == parameter) {
-                sweep.set(self.parameters.get(parameter));
+                let seconds = sweep.set(self.parameters.get(parameter));
+                let strip = &mut edit(&self.desk).buses[index];
+                strip.sweep_seconds = strip.sweep_seconds.max(seconds);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! From a file's bytes to a recording.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::panic::catch_unwind;
 
@@ -26,14 +27,36 @@ pub(super) struct Packets {
     codec: AudioCodecParameters,
     /// Each with the frame at which its samples end.
     pub(super) list: Vec<(Packet, usize)>,
-    /// The most samples that one gives.
-    pub(super) longest: usize,
+    /// For each number of samples that packets give, the place in the list of the largest.
+    fullest: BTreeMap<usize, usize>,
 }
 
 impl Packets {
+    /// One that has all the memory that it will need. Vorbis's takes some when it first meets each
+    /// size of block, which must not be on the audio thread.
     pub(super) fn decoder(&self) -> Result<Box<dyn AudioDecoder>, Error> {
         let options = AudioDecoderOptions::default();
-        symphonia::default::get_codecs().make_audio_decoder(&self.codec, &options)
+        let mut decoder =
+            symphonia::default::get_codecs().make_audio_decoder(&self.codec, &options)?;
+        for &index in self.fullest.values() {
+            _ = decoder.decode(&self.list[index].0);
+        }
+        decoder.reset();
+        Ok(decoder)
+    }
+
+    /// The most samples that one gives.
+    pub(super) fn longest(&self) -> usize {
+        self.fullest.last_key_value().map_or(0, |it| *it.0)
+    }
+
+    fn push(&mut self, packet: Packet, samples: usize, end: usize) {
+        let (index, bytes) = (self.list.len(), packet.data.len());
+        self.list.push((packet, end));
+        let fullest = self.fullest.entry(samples).or_insert(index);
+        if self.list[*fullest].0.data.len() < bytes {
+            *fullest = index;
+        }
     }
 }
 
@@ -68,7 +91,7 @@ fn take_apart(name: &str, bytes: &[u8], longest_decoded: f64) -> Result<Recordin
     let channels = codec.channels.as_ref().map_or(0, |it| it.count());
     check_form(rate, channels)?;
 
-    let mut packets = Packets { codec, list: Vec::new(), longest: 0 };
+    let mut packets = Packets { codec, list: Vec::new(), fullest: BTreeMap::new() };
     let mut decoder = packets.decoder().map_err(corrupt)?;
     let (mut samples, mut piece, mut frames) = (Some(Vec::new()), Vec::new(), 0);
     while let Some(packet) = file.next_packet().map_err(corrupt)? {
@@ -79,8 +102,7 @@ fn take_apart(name: &str, bytes: &[u8], longest_decoded: f64) -> Result<Recordin
         decoder.decode(&packet).map_err(corrupt)?.copy_to_vec_interleaved::<f32>(&mut piece);
         check_samples(&piece, frames, channels)?;
         frames += piece.len() / channels;
-        packets.longest = packets.longest.max(piece.len());
-        packets.list.push((packet, frames));
+        packets.push(packet, piece.len(), frames);
         samples.take_if(|_| frames as f64 > longest_decoded * f64::from(rate));
         samples.iter_mut().for_each(|samples: &mut Vec<f32>| samples.extend_from_slice(&piece));
         if frames > MOST_FRAMES {

@@ -30,7 +30,7 @@ impl Reader {
                 decoder,
                 next: 0,
                 held: 0..0,
-                samples: Vec::with_capacity(packets.longest),
+                samples: Vec::with_capacity(packets.longest()),
             }),
         };
         Self { recording: recording.clone(), stream }

@@ -142,3 +142,48 @@ fn effects_take_absurd_numbers() {
         }
     }
 }
+
+#[test]
+fn a_filter_follows_its_parameter_while_its_bus_is_silent() {
+    let follow = Some(Follow::new("depth", [(0.0, 3000.0), (1.0, 200.0)]));
+    let filter = Effect::LowPass { cutoff: 1.0, resonance: 0.0, follow };
+    let mut mixer = through(filter, &impulse(), Play::default());
+    render(&mut mixer, 0.5);
+    mixer.set_parameter("depth", 1.0);
+    render(&mut mixer, 1.1);
+    play(&mut mixer, &tone(400.0, 1.0), looped());
+    assert_near([amplitude(&left(&mut mixer, 0.3), 400.0)], [low_pass(400.0, 200.0)], 1e-3);
+}
+
+#[test]
+fn a_compressor_lets_go_while_its_bus_is_silent() {
+    let compressor =
+        Effect::Compressor { threshold: -20.0, ratio: 10.0, attack: 0.005, release: 0.5 };
+    let mut mixer = through(compressor, &steady(1.0), Play::default());
+    render(&mut mixer, 6.0);
+    play(&mut mixer, &steady(0.05), looped());
+    assert_near(settled(&mut mixer), [0.05; 2], 1e-4);
+}
+
+/// Left to run, it would come to subnormal numbers, which many processors are very slow with.
+#[test]
+fn a_reverb_stops_under_a_sound_that_holds_only_silence() {
+    let reverb = Effect::Reverb { feedback: 0.7, damping: 0.0, mix: 1.0 };
+    let mut mixer = through(reverb, &impulse(), Play::default());
+    play(&mut mixer, &steady(0.0), looped());
+    assert_eq!(left(&mut mixer, 3.0).last(), Some(&0.0));
+}
+
+#[test]
+fn changing_the_effects_of_a_bus_does_not_click() {
+    let mut mixer = through(Effect::high_pass(100.0), &steady(0.5), looped());
+    let mut mix = render(&mut mixer, 0.2).split_off(1000);
+    let muffled = Bus::default().with_effect(Effect::low_pass(100.0));
+    for bus in [Bus::default(), muffled] {
+        mixer.set_bus(Bus::EFFECTS, &bus).unwrap();
+        mix.extend(render(&mut mixer, 0.2));
+        assert_near(*mix.last().unwrap(), [0.5; 2], 1e-4);
+    }
+    let step = mix.windows(2).map(|it| (it[1][0] - it[0][0]).abs()).fold(0.0, f32::max);
+    assert!(step < 0.02, "{step}");
+}
