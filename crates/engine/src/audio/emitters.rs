@@ -70,7 +70,7 @@ impl Emitters {
             if *key == shown {
                 let pace = Pace {
                     scale: frame.flow.time_scale(),
-                    is_paused: frame.flow.is_paused(),
+                    is_paused: frame.stands_still(),
                     is_winding: is_winding(frame.presentation, frame.shown),
                     has_wound: frame.jumps.has_wound(frame.flow.name()),
                     has_loaded: frame.jumps.has_loaded,

@@ -51,6 +51,11 @@ impl<'a> Frame<'a> {
         })
     }
 
+    /// Whether the shown world is paused, or slower than the lowest pitch can follow.
+    pub(super) fn stands_still(&self) -> bool {
+        self.flow.is_paused() || self.flow.time_scale() < 1.0 / 16.0
+    }
+
     /// The two that are heard.
     pub(super) fn worlds(&self) -> [&'a World; 2] {
         [self.presentation, self.shown]

@@ -157,7 +157,7 @@ impl Playing {
         }
         if world.is_some() {
             mixer.set_pitch(self.voice, self.pitch * scale(frame, world));
-            mixer.set_paused(self.voice, self.is_long && (!is_shown || frame.flow.is_paused()));
+            mixer.set_paused(self.voice, self.is_long && (!is_shown || frame.stands_still()));
         }
         if is_lost && self.is_long {
             mixer.stop(self.voice, FADE);

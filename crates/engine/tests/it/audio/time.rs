@@ -158,3 +158,59 @@ fn the_simulation_goes_the_same_way_whether_or_not_it_is_heard() {
     steps(&mut unheard, 20);
     assert_eq!(heard.hash(), unheard.hash());
 }
+
+#[test]
+fn winding_does_not_fire_what_the_simulation_played_on_the_interface_bus() {
+    let bell = r#"(id: "bell", components: {"Timers": {"ring": (ticks: 10)}},
+        aspects: {"SoundEffect": (sound: "blip", bus: "bus.interface")})"#;
+    let wire = r#"[(from: "bell", signal: "ring", to: "bell", handler: "SoundEffect.play")]"#;
+    let text = format!("{}, connections: {wire}", scene("", bell));
+    let mut game = recorded(&text, files()).build().unwrap();
+    assert_eq!(onsets(&listen(&mut game, 30)), 1);
+    (0..25).for_each(|_| assert_eq!(game.rewind(1).unwrap(), 1));
+    game.wind_forward(20).unwrap();
+    assert_eq!(onsets(&listen(&mut game, 10)), 0);
+}
+
+#[test]
+fn an_emitter_that_plays_once_does_so_each_time_that_its_scene_starts() {
+    let flash = r#"(id: "flash", components: {"SoundEmitter": (sound: "blip", looping: false)})"#;
+    let mut game = with_other(flash, flash);
+    assert_eq!(onsets(&listen(&mut game, 30)), 1);
+    for _ in 0..2 {
+        flow(&mut game).switch("b.scene.ron");
+        assert_eq!(onsets(&listen(&mut game, 30)), 1);
+    }
+}
+
+#[test]
+fn a_time_scale_that_no_pitch_can_follow_holds_sounds_as_a_pause_does() {
+    let frames = |game: &mut Game, scale: f32| {
+        flow(game).set_time_scale(scale);
+        (0..60).for_each(|_| game.frame(std::time::Duration::from_secs(1) / 60).unwrap());
+    };
+    for nodes in [CLOCK, ""] {
+        let mut game = start("", nodes);
+        if nodes.is_empty() {
+            game.simulation_mut().singleton_mut::<Sounds>().unwrap().play("clock");
+        }
+        assert_clock(&mut game, 60, 60);
+        frames(&mut game, 0.01);
+        assert_level(&mut game, 0, [0.0; 2], 0.0);
+        frames(&mut game, 1.0);
+        assert_level(&mut game, 0, [0.2; 2], 4.0 / 600.0);
+    }
+}
+
+#[test]
+fn a_sound_that_follows_a_node_of_the_last_scene_rings_out() {
+    let mut game = with_other(
+        r#"(id: "a")"#,
+        r#"(id: "a", components: {"Transform": (translation: (99, 0, 0))})"#,
+    );
+    let a = node(&game, "a");
+    game.simulation_mut().singleton_mut::<Sounds>().unwrap().play_on("half", a);
+    assert_settles(&mut game, 0.5);
+    flow(&mut game).switch("b.scene.ron");
+    assert_settles(&mut game, 0.5);
+}
