@@ -169,6 +169,7 @@ impl Ui {
             if let Widget::Label(label) = widget {
                 style.size = label.size.unwrap_or(style.size);
                 style.align = label.align.unwrap_or(style.align);
+                style.markup = label.markup;
             }
             typesetter.shape(text, &style)
         });

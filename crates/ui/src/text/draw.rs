@@ -24,7 +24,7 @@ pub struct Pen {
     pub scale: f32,
     /// The least and greatest corners of all that may be drawn on, in physical pixels.
     pub clip: Option<(Vec2, Vec2)>,
-    /// Stands in for the style's colour.
+    /// Stands in for the style's colour, but not for those of tags.
     pub color: Option<Color>,
     /// Multiplies the alpha of the letters, their outline and their shadow.
     pub opacity: f32,
@@ -135,7 +135,6 @@ impl Typesetter {
         self.glyphs.begin();
         let mut quads = Vec::with_capacity(layout.glyphs.len());
         for coat in coats(&layout.style, pen) {
-            let tone = Tone::of(coat.color);
             for (row, line) in layout.lines.iter().enumerate() {
                 let baseline = layout.baseline() + row as f32 * layout.line_height();
                 let start = pen.origin + Vec2::new(line.left, baseline) * pen.scale * axes;
@@ -146,16 +145,20 @@ impl Typesetter {
                     if !is_seen(at) {
                         continue;
                     }
+                    let Glyph { link, id, ink, .. } = *glyph;
+                    let ink = layout.inks.get(ink as usize);
+                    let chain = ink.map_or(&layout.chain, |it| &it.chain);
+                    let own = ink.and_then(|it| it.color).filter(|_| coat.is_letters);
+                    let color = own.map_or(coat.color, |it| Color { a: it.a * coat.color.a, ..it });
                     let (at, form, unit) = match is_raster {
-                        true => snap(at, em, tone),
+                        true => snap(at, em, Tone::of(color)),
                         false => (at, Form::Field, em / FIELD_EM),
                     };
-                    let Glyph { link, id, .. } = *glyph;
-                    let key = GlyphKey::new(&layout.chain, link, id, form, coat.grow);
-                    let Some(spot) = self.glyphs.get(&layout.chain, key) else { continue };
+                    let key = GlyphKey::new(chain, link, id, form, coat.grow);
+                    let Some(spot) = self.glyphs.get(chain, key) else { continue };
                     let color = match (spot.has_colors, coat.is_letters) {
-                        (false, _) => coat.color,
-                        (true, true) => Color { a: coat.color.a, ..Color::WHITE },
+                        (false, _) => color,
+                        (true, true) => Color { a: color.a, ..Color::WHITE },
                         (true, false) => continue,
                     };
                     quads.push((spot, spot.corners.map(|it| at + it * unit * axes), color));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use windback_math::Vec2;
 
 use super::chain::Chain;
-use super::shape::{Cell, Glyph, Shaped};
+use super::shape::{Cell, Glyph, Ink, Shaped};
 use super::wrap::Row;
 use super::{ShapedText, TextAlign, TextStyle};
 
@@ -14,6 +14,7 @@ use super::{ShapedText, TextAlign, TextStyle};
 #[derive(Clone, Debug)]
 pub struct TextLayout {
     pub(super) chain: Arc<Chain>,
+    pub(super) inks: Vec<Ink>,
     pub(super) style: TextStyle,
     /// Never empty.
     pub(super) lines: Vec<Line>,
@@ -48,6 +49,7 @@ impl ShapedText {
         let width = width.filter(|it| it.is_finite()).map(|it| it.clamp(0.0, 1e9));
         let mut layout = TextLayout {
             chain: self.chain.clone(),
+            inks: self.shaped.inks.clone(),
             style: self.style.clone(),
             lines: Vec::new(),
             slots: Vec::with_capacity(self.shaped.cells.len()),

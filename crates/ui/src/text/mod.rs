@@ -23,6 +23,7 @@ mod edit;
 mod font;
 mod glyphs;
 mod layout;
+mod markup;
 mod shape;
 mod style;
 mod typesetter;

@@ -1,14 +1,16 @@
 //! Text as graphemes with their glyphs, in ems, so that one shaping serves every size and width.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use cosmic_text::{
     Attrs, AttrsList, Family, FeatureTag, FontFeatures, ShapeGlyph, ShapeLine, Shaping,
 };
 use unicode_segmentation::UnicodeSegmentation;
-use windback_math::Vec2;
+use windback_math::{Color, Vec2};
 
 use super::chain::{Chain, FAMILY, LAST_RESORT};
+use super::markup::Span;
 use super::style::within;
 
 /// Spaces from one tab stop to the next.
@@ -21,9 +23,18 @@ pub(super) struct Shaped {
     /// In the order of the text.
     pub(super) cells: Vec<Cell>,
     pub(super) glyphs: Vec<Glyph>,
+    /// Empty unless it has tags.
+    pub(super) inks: Vec<Ink>,
 }
 
-#[derive(Debug)]
+/// What the glyphs of one span are drawn with.
+#[derive(Clone, Debug)]
+pub(super) struct Ink {
+    pub(super) chain: Arc<Chain>,
+    pub(super) color: Option<Color>,
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Paragraph {
     pub(super) bytes: Range<usize>,
     pub(super) cells: Range<usize>,
@@ -31,7 +42,7 @@ pub(super) struct Paragraph {
 }
 
 /// A grapheme. Those of a ligature share its width, and the first has its glyph.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Cell {
     pub(super) bytes: Range<usize>,
     pub(super) glyphs: Range<usize>,
@@ -51,6 +62,8 @@ pub(super) struct Glyph {
     /// Its face's place in the chain.
     pub(super) link: u16,
     pub(super) id: u16,
+    /// Its place among the inks, if there are any. The first is that of the style itself.
+    pub(super) ink: u32,
     /// From the left of its cell on the baseline, with Y down.
     pub(super) at: Vec2,
 }
@@ -79,6 +92,28 @@ impl Shaped {
             shaped.paragraphs.push(Paragraph { bytes, cells: first..shaped.cells.len(), is_rtl });
         }
         shaped
+    }
+
+    /// Takes each grapheme from the plain or from the bold shaping of one text, as its span says.
+    /// Both are of the whole text, so letters join and directions hold across spans.
+    pub(super) fn spliced(weights: [&(Arc<Chain>, Arc<Self>); 2], spans: &[Span]) -> Self {
+        let weight = |span: &Span| weights[usize::from(span.is_bold)];
+        let inks = spans.iter().map(|it| Ink { chain: weight(it).0.clone(), color: it.color });
+        let paragraphs = weights[0].1.paragraphs.clone();
+        let mut spliced = Self { paragraphs, inks: inks.collect(), ..Self::default() };
+        let mut ink = 0;
+        for (at, plain) in weights[0].1.cells.iter().enumerate() {
+            // Graphemes that share a glyph stay together.
+            if weights.iter().all(|it| !it.1.cells[at].is_joined) {
+                ink = spans.partition_point(|it| it.start <= plain.bytes.start) - 1;
+            }
+            let source = &weight(&spans[ink]).1;
+            let (cell, first) = (&source.cells[at], spliced.glyphs.len());
+            let glyphs = source.glyphs[cell.glyphs.clone()].iter();
+            spliced.glyphs.extend(glyphs.map(|it| Glyph { ink: ink as u32, ..*it }));
+            spliced.cells.push(Cell { glyphs: first..spliced.glyphs.len(), ..cell.clone() });
+        }
+        spliced
     }
 
     /// Deals out the glyphs of the paragraph that starts at byte `base` and at cell `first`.
@@ -115,7 +150,8 @@ impl Shaped {
                         let offset = Vec2::new(glyph.x_offset + bolder, -glyph.y_offset);
                         let at = offset.map(|it| within(it, -8.0, 8.0))
                             + Vec2::X * (cells[head].advance + pen);
-                        dealt.push((head, Glyph { link: link as u16, id: glyph.glyph_id, at }));
+                        let (link, id) = (link as u16, glyph.glyph_id);
+                        dealt.push((head, Glyph { link, id, ink: 0, at }));
                         let advance = within(glyph.x_advance, 0.0, 16.0);
                         pen += if advance > 0.0 { advance + 2.0 * bolder } else { 0.0 };
                     }

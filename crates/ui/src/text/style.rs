@@ -34,6 +34,9 @@ pub struct TextStyle {
     pub outline: Option<TextOutline>,
     /// A copy behind the letters.
     pub shadow: Option<TextShadow>,
+    /// Whether `[b]…[/b]` makes part of the text bold, and `[color=#f80]…[/color]` colours it. `[[`
+    /// is a bracket. A layout's bytes are then those of the text without its tags.
+    pub markup: bool,
 }
 
 /// Where each line lies in its box.
@@ -152,6 +155,7 @@ impl TextStyle {
             wrap: TextWrap::Words,
             outline: None,
             shadow: None,
+            markup: false,
         }
     }
 
@@ -166,6 +170,7 @@ impl TextStyle {
         with_wrap wrap: TextWrap,
         with_outline outline: impl Into<Option<TextOutline>>,
         with_shadow shadow: impl Into<Option<TextShadow>>,
+        with_markup markup: bool,
     }
 
     /// The same with every number in its range. It names no font, so it keeps none alive.

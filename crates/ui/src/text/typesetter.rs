@@ -8,6 +8,7 @@ use windback_ids::{Ref, WeakRef};
 
 use super::chain::Chain;
 use super::glyphs::Glyphs;
+use super::markup::{self, Span};
 use super::shape::Shaped;
 use super::{Font, ShapedText, TextLayout, TextStyle, TextWrap};
 
@@ -94,20 +95,32 @@ impl Typesetter {
             None => &mut self.weights.push_mut((font.cloned(), Weights::new())).1,
         };
         let style = style.tamed();
-        let weight = (style.weight.clamp(50, 1000) + 25) / 50 * 50;
-        let ligatures = style.letter_spacing == 0.0;
-        let shapings = weights.entry((weight, ligatures)).or_insert_with(|| Shapings {
-            chain: Arc::new(Chain::new(font, weight)),
-            young: HashMap::new(),
-            old: HashMap::new(),
-            young_bytes: 0,
-        });
-        ShapedText {
-            chain: shapings.chain.clone(),
-            shaped: shapings.get(text, ligatures),
-            ellipsis: (style.wrap == TextWrap::Ellipsis).then(|| shapings.get("…", ligatures)),
-            style,
+        let parsed = style.markup.then(|| markup::parse(text));
+        let (text, spans): (&str, &[Span]) = match &parsed {
+            Some((plain, spans)) => (plain, &spans[..]),
+            None => (text, &[]),
+        };
+        let has_tags = spans.len() > 1;
+        // A ligature could not be parted where a span ends.
+        let ligatures = style.letter_spacing == 0.0 && !has_tags;
+        let mut shape = |text: &str, weight: u16| {
+            let weight = (weight.clamp(50, 1000) + 25) / 50 * 50;
+            let shapings = weights.entry((weight, ligatures)).or_insert_with(|| Shapings {
+                chain: Arc::new(Chain::new(font, weight)),
+                young: HashMap::new(),
+                old: HashMap::new(),
+                young_bytes: 0,
+            });
+            (shapings.chain.clone(), shapings.get(text, ligatures))
+        };
+        let mut plain = shape(text, style.weight);
+        if has_tags {
+            let has_bold = spans.iter().any(|it| it.is_bold);
+            let bold = has_bold.then(|| shape(text, style.weight.max(TextStyle::BOLD)));
+            plain.1 = Arc::new(Shaped::spliced([&plain, bold.as_ref().unwrap_or(&plain)], spans));
         }
+        let ellipsis = (style.wrap == TextWrap::Ellipsis).then(|| shape("…", style.weight).1);
+        ShapedText { chain: plain.0, shaped: plain.1, ellipsis, style }
     }
 
     /// Shapes text, and lays it out in a box of this width or of any.

@@ -55,6 +55,8 @@ pub struct Label {
     pub color: Option<Color>,
     /// In place of its style's.
     pub align: Option<TextAlign>,
+    /// Whether [tags](crate::text::TextStyle::markup) in its text make parts bold or colour them.
+    pub markup: bool,
 }
 
 impl Label {
@@ -69,6 +71,7 @@ setters!(Label {
     with_size size: impl Into<Option<f32>>,
     with_color color: impl Into<Option<Color>>,
     with_align align: impl Into<Option<TextAlign>>,
+    with_markup markup: bool,
 });
 
 /// A picture. Left to itself, it has a logical pixel for each of its own.

@@ -4,6 +4,7 @@ mod editing;
 mod fonts;
 mod glyphs;
 mod lines;
+mod markup;
 
 use windback_content::{DrawList, Sampling};
 use windback_math::Vec2;
