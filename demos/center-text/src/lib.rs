@@ -80,10 +80,9 @@ struct Tally;
 impl Aspect for Tally {
     fn interface(interface: &mut Interface<Self>) {
         interface.requires::<Text>().handler_with("show", |_, cx, spins: &u32| {
-            cx.get_mut::<Text>()?.text = match spins {
-                1 => "Spun once. Backspace winds it back".into(),
-                _ => format!("Spun {spins} times. Backspace winds it back"),
-            };
+            let times = if *spins == 1 { "once".into() } else { format!("{spins} times") };
+            cx.get_mut::<Text>()?.text =
+                format!("Spun {times}. [b][color=#ffc247]Backspace[/color][/b] winds it back");
             Ok(())
         });
     }

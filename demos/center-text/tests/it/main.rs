@@ -48,6 +48,16 @@ fn a_click_on_the_title_turns_it_once_round_and_one_beside_it_does_not() -> Resu
 }
 
 #[test]
+fn the_title_ends_short_of_the_sides_of_a_narrow_window() -> Result {
+    let mut game = center_text::app().build_with(["--size", "300x600"])?;
+    for (x, hint) in [(5.0, "Click"), (295.0, "Click"), (150.0, "Spun once")] {
+        click(&mut game, x, 300.0)?;
+        assert!(part::<Text>(&game, "hint").text.starts_with(hint), "at {x}");
+    }
+    Ok(())
+}
+
+#[test]
 fn space_spins_it_too() -> Result {
     let mut game = center_text::app().build()?;
     for pressed in [true, false, true] {
