@@ -94,7 +94,7 @@ fn take_apart(name: &str, bytes: &[u8], longest_decoded: f64) -> Result<Recordin
     let mut packets = Packets { codec, list: Vec::new(), fullest: BTreeMap::new() };
     let mut decoder = packets.decoder().map_err(corrupt)?;
     let (mut samples, mut piece, mut frames) = (Some(Vec::new()), Vec::new(), 0);
-    while let Some(packet) = file.next_packet().map_err(corrupt)? {
+    while let Some(mut packet) = file.next_packet().map_err(corrupt)? {
         // An empty packet is allowed, and means nothing.
         if packet.data.is_empty() {
             continue;
@@ -102,7 +102,16 @@ fn take_apart(name: &str, bytes: &[u8], longest_decoded: f64) -> Result<Recordin
         decoder.decode(&packet).map_err(corrupt)?.copy_to_vec_interleaved::<f32>(&mut piece);
         check_samples(&piece, frames, channels)?;
         frames += piece.len() / channels;
-        packets.push(packet, piece.len(), frames);
+        let mut length = piece.len();
+        // The PCM decoder allocates an error, and drops it, when a packet does not fill its buffer.
+        if let (Container::Wav, Some(full)) = (&container, packets.codec.max_frames_per_packet) {
+            let (mut data, sample_bytes) =
+                (packet.data.to_vec(), packet.data.len() / length.max(1));
+            length = length.max(full as usize * channels);
+            data.resize(length * sample_bytes, 0);
+            packet.data = data.into();
+        }
+        packets.push(packet, length, frames);
         samples.take_if(|_| frames as f64 > longest_decoded * f64::from(rate));
         samples.iter_mut().for_each(|samples: &mut Vec<f32>| samples.extend_from_slice(&piece));
         if frames > MOST_FRAMES {
