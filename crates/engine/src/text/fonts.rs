@@ -36,12 +36,12 @@ impl FontFamily {
     }
 }
 
-/// What a font's file builds if it is sound. Nothing stands in for it.
-struct SoundFont;
+/// What a font's file builds if it is whole. Nothing stands in for it.
+struct FontFile;
 
 /// Why the default stands in for the font that a `File` describes, if it does.
 pub fn check_font(resources: &Resources, name: &Ref<Font>) -> Result<(), ResourceError> {
-    resources.get(&Ref::<SoundFont>::new(name.name())).map(drop)
+    resources.get(&Ref::<FontFile>::new(name.name())).map(drop)
 }
 
 /// A font that is broken when it is first read does not hold up its scene. In a reload it is an
@@ -50,7 +50,7 @@ pub(crate) fn register_fonts(app: &mut App, source: &Arc<dyn Source>) {
     let [checked, used] = [(); 2].map(|()| source.clone());
     app.description::<FontFamily>()
         .constructor(FontFamily::build)
-        .constructor(move |file: &File, _| load(&*checked, file).map(|_| SoundFont))
+        .constructor(move |file: &File, _| load(&*checked, file).map(|_| FontFile))
         .constructor(move |file: &File, cx| match load(&*used, file) {
             Err(error) if cx.previous::<Font>().is_none() => {
                 tracing::error!("{error}; the default font is used");
