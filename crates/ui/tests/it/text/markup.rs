@@ -1,7 +1,7 @@
 //! Bold and coloured parts of one text.
 
 use windback_content::DrawList;
-use windback_math::Color;
+use windback_math::{Color, Rng};
 use windback_ui::Label;
 use windback_ui::text::{TextOutline, TextStyle, TextWrap, Typesetter};
 
@@ -95,4 +95,17 @@ fn a_label_reads_tags_only_if_it_is_asked_to() {
     let (text, plain) = ("[color=#f00]key", width(Label::new("key")));
     assert_eq!(width(Label::new(text).with_markup(true)), plain);
     assert!(width(Label::new(text)) > 2.0 * plain);
+}
+
+#[test]
+fn any_jumble_of_tags_can_be_laid_out_and_drawn() {
+    let pieces = "[b]|[/b]|[color=#f00]|[/color]|[color=#|[|]|\u{301}|\r|\n|\u{feff}|\0| |ل|ا|f|😀";
+    let pieces: Vec<_> = pieces.split('|').collect();
+    let (mut typesetter, mut rng) = (Typesetter::default(), Rng::new(1));
+    for _ in 0..200 {
+        let text: String = (0..12).map(|_| pieces[rng.below(pieces.len())]).collect();
+        let layout = typesetter.layout(&text, &tagged(), Some(30.0));
+        let bounds = drawn(&mut typesetter, &layout, 1.0).bounds();
+        assert!(bounds.is_none_or(|(_, max)| max.x < 70.0), "{text:?}: {bounds:?}");
+    }
 }
