@@ -1,7 +1,7 @@
 //! Hands themes and scales down the tree, and shapes text.
 
 use std::collections::BTreeSet;
-use std::mem::take;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use windback_math::Vec2;
@@ -99,10 +99,12 @@ impl Ui {
             tracing::warn!("an element lies within {DEEPEST} others, and so is not shown");
         }
         node.is_too_deep = depth >= DEEPEST;
-        if node.is_hidden() {
+        let is_hidden = node.is_hidden();
+        let was_hidden = replace(&mut node.was_hidden, is_hidden);
+        if is_hidden {
             // It stays stale, to be styled when it is next shown.
             node.is_stale = true;
-            return node.is_shown;
+            return !was_hidden;
         }
         let inherited = self.inherit(id, above, assets);
         let node = &mut self.nodes[id];
@@ -119,7 +121,7 @@ impl Ui {
         if changed {
             let flows = |&child: &ElementId| {
                 let child = &self.nodes[child];
-                !child.is_hidden() && child.element.layout.anchor.is_none()
+                !child.is_hidden() && !child.is_anchored()
             };
             let flow: Vec<_> = children.iter().copied().filter(flows).collect();
             let holds_scroll = flow.iter().any(|&child| self.nodes[child].holds_scroll);

@@ -33,6 +33,8 @@ pub(crate) struct Node {
     /// It is a scroll area or has one in its flow, and so may be smaller than its content.
     pub(crate) holds_scroll: bool,
     pub(crate) is_too_deep: bool,
+    /// Whether it was hidden when its parent was last styled.
+    pub(crate) was_hidden: bool,
     pub(crate) cache: taffy::Cache,
     /// From its parent's corner, before any scrolling or snapping.
     pub(crate) local: Rect,
@@ -53,6 +55,10 @@ pub(crate) struct Node {
 impl Node {
     pub(crate) fn is_hidden(&self) -> bool {
         self.element.group.hidden || self.is_too_deep
+    }
+
+    pub(crate) fn is_anchored(&self) -> bool {
+        self.parent.is_none() || self.element.layout.anchor.is_some()
     }
 
     pub(crate) fn padding(&self) -> [Vec2; 2] {
@@ -94,7 +100,7 @@ impl Node {
         let edit = self.edit.get_or_insert_with(|| Box::new(TextEdit::new(&field.text)));
         edit.set_max_length(field.max_length.map(|most| most as usize));
         edit.set_masked(field.masked);
-        edit.set_text(&field.text);
+        edit.correct(&field.text);
     }
 }
 
@@ -120,6 +126,7 @@ impl Ui {
             flow: Vec::new(),
             holds_scroll: false,
             is_too_deep: false,
+            was_hidden: false,
             cache: taffy::Cache::new(),
             local: Rect::default(),
             is_shown: false,
@@ -188,6 +195,9 @@ impl Ui {
         let Some(node) = self.nodes.get_mut(id).filter(|it| it.element != element) else { return };
         node.element.widget.copy_value(&element.widget);
         if node.element != element {
+            if node.element.widget.styles().0 != element.widget.styles().0 {
+                node.scroll = Vec2::ZERO;
+            }
             (node.element, node.is_stale, self.dirty.style) = (element, true, true);
         }
         node.follow_widget();

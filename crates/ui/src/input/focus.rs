@@ -81,11 +81,11 @@ impl Ui {
         })
     }
 
-    fn can_focus(&self, id: ElementId) -> bool {
+    pub(super) fn can_focus(&self, id: ElementId) -> bool {
         self.is_stop(id) || (self.is_in_reach(id) && self.nodes[id].element.widget.is_field())
     }
 
-    fn drawn(&self) -> impl Iterator<Item = ElementId> {
+    pub(super) fn drawn(&self) -> impl Iterator<Item = ElementId> {
         self.order
             .iter()
             .filter_map(|step| if let Step::Element(id) = step { Some(*id) } else { None })

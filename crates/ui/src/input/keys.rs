@@ -23,6 +23,8 @@ pub(crate) struct Keys {
     /// Each left stick's place with Y down, and the direction that it is pushed in.
     sticks: BTreeMap<PadId, (Vec2, Option<Vec2>)>,
     held: Option<Held>,
+    /// The last event was a repeat of a key that is the game's, so the text that follows is too.
+    pub(super) is_repeating_for_game: bool,
     /// What is pressing a control, which acts when that is let go.
     pub(super) accept: Option<(Source, ElementId)>,
 }
@@ -71,12 +73,13 @@ impl Ui {
         let earlier = self.keys.down.iter().find(|it| it.0 == source).map(|it| it.1);
         // A key that went down for the game stays the game's.
         if earlier == Some(false) {
+            self.keys.is_repeating_for_game = true;
             return false;
         }
         let (is_typing, has_menu) = (self.typed_in().is_some(), self.menu().is_some());
         let used = match (key, edit) {
             _ if self.is_composing() => true,
-            (Key::Tab, _) if has_menu => {
+            (Key::Tab, _) if has_menu || is_typing => {
                 self.show_ring();
                 self.tab(self.keys.editing.shift(), typesetter);
                 true

@@ -22,7 +22,9 @@ impl Ui {
     /// it was used, and so should mean nothing to the game. The cursor's movements never are.
     pub fn input(&mut self, event: &RawEvent, typesetter: &mut Typesetter) -> bool {
         let edit = self.keys.editing.read(event);
+        let follows_game_s_key = std::mem::take(&mut self.keys.is_repeating_for_game);
         match *event {
+            RawEvent::Text { .. } if follows_game_s_key => {}
             RawEvent::Resized { size } => self.set_window(size, self.scale_factor),
             RawEvent::Rescaled { factor } => self.set_window(self.size, factor),
             RawEvent::FocusLost => self.let_go(),

@@ -33,7 +33,10 @@ impl Ui {
     }
 
     pub(super) fn tab(&mut self, is_back: bool, typesetter: &mut Typesetter) {
-        let mut stops: Vec<_> = self.stops().collect();
+        let mut stops: Vec<_> = match self.menu() {
+            Some(_) => self.stops().collect(),
+            None => self.drawn().filter(|&id| self.can_focus(id)).collect(),
+        };
         if is_back {
             stops.reverse();
         }

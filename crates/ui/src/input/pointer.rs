@@ -276,18 +276,21 @@ impl Ui {
             self.activate(id);
         }
         match hold {
-            Hold::Slide { slider, has_moved: true, .. } => self.settle_slider(slider),
             Hold::Pan { area, speed, .. } if is_meant => self.fling(area, speed),
-            _ => {}
+            _ => self.abandon(hold),
+        }
+    }
+
+    fn abandon(&mut self, hold: Hold) {
+        if let Hold::Slide { slider, has_moved: true, .. } = hold {
+            self.settle_slider(slider);
         }
     }
 
     pub(super) fn drop_grips(&mut self) {
         self.pointer.buttons.clear();
         for grip in take(&mut self.pointer.grips) {
-            if let Hold::Slide { slider, has_moved: true, .. } = grip.hold {
-                self.settle_slider(slider);
-            }
+            self.abandon(grip.hold);
             self.dirty.paint = true;
         }
     }
@@ -297,7 +300,9 @@ impl Ui {
         for index in 0..self.pointer.grips.len() {
             if self.pointer.grips[index].hold.element().is_some_and(|id| !self.is_in_reach(id)) {
                 let grip = &mut self.pointer.grips[index];
-                (grip.hold, grip.under) = (Hold::Nothing, None);
+                grip.under = None;
+                let hold = replace(&mut grip.hold, Hold::Nothing);
+                self.abandon(hold);
             }
         }
     }

@@ -26,6 +26,8 @@ pub(super) fn style(node: &Node, parent: Option<&Node>) -> Style {
     let least = |min: Length, size: Length, styled: f32| match (min, size) {
         (Length::Auto, Length::Auto) if styled > 0.0 => length(styled),
         (Length::Auto, _) if node.holds_scroll => length(0.0),
+        // Its least size is applied as it is anchored.
+        _ if node.is_anchored() => auto(),
         _ => dimension(min, scale),
     };
     let is_scrolled = parent.is_some_and(|parent| {

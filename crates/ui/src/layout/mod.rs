@@ -27,7 +27,8 @@ pub struct Layout {
     pub width: Length,
     /// With its padding.
     pub height: Length,
-    /// The least width; by default, what its content needs.
+    /// The least width; by default, what its content needs. If it is anchored, this and the least
+    /// height give way to a smaller window.
     pub min_width: Length,
     /// The least height; by default, what its content needs.
     pub min_height: Length,

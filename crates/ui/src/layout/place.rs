@@ -21,6 +21,7 @@ pub(crate) enum Step {
 
 struct Placer<'a> {
     solver: Solver<'a>,
+    window: Vec2,
     order: &'a mut Vec<Step>,
     /// They lie over all else, and so come last.
     modals: VecDeque<(ElementId, Rect)>,
@@ -33,6 +34,7 @@ impl Ui {
         self.nodes.values_mut().for_each(|node| node.is_shown = false);
         let mut placer = Placer {
             solver: Solver::new(&mut self.nodes),
+            window: self.size,
             order: &mut self.order,
             modals: VecDeque::new(),
         };
@@ -61,9 +63,9 @@ impl Placer<'_> {
         let node = &self.solver.nodes[id];
         let offset = node.element.layout.offset.map(|it| pixels(it, node.inherited.scale));
         let is_modal = node.element.group.input == Some(UiInput::Modal);
-        let exact = match node.parent.filter(|_| node.element.layout.anchor.is_none()) {
+        let exact = match node.parent.filter(|_| !node.is_anchored()) {
             Some(owner) => node.local.moved(parent.min - self.solver.nodes[owner].scroll.round()),
-            None => self.solver.anchor(id, parent),
+            None => self.solver.anchor(id, parent, self.window),
         };
         if is_modal {
             self.modals.push_back((id, exact.moved(offset)));
@@ -77,7 +79,11 @@ impl Placer<'_> {
         let node = &mut self.solver.nodes[id];
         (node.rect, node.exact_width) = (exact.snapped(), exact.size().x);
         (node.clip, node.is_shown) = (clip, true);
-        (node.reach, node.scroll) = (reach, node.scroll.min(reach));
+        node.reach = reach;
+        // A field's follows its caret.
+        if !node.element.widget.is_field() {
+            node.scroll = node.scroll.min(reach);
+        }
         self.order.push(Step::Element(id));
         let is_scroll_area = node.element.widget.is_scroll_area();
         if is_scroll_area {

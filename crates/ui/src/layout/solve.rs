@@ -45,7 +45,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Lays out an anchored element and what flows within it, and gives its place in `parent`.
-    pub(super) fn anchor(&mut self, id: ElementId, parent: Rect) -> Rect {
+    pub(super) fn anchor(&mut self, id: ElementId, parent: Rect, window: Vec2) -> Rect {
         let node = &self.nodes[id];
         let (layout, scale) = (&node.element.layout, node.inherited.scale);
         let (anchor, ratio) = (layout.anchor.unwrap_or_default(), layout.ratio());
@@ -53,10 +53,11 @@ impl<'a> Solver<'a> {
         let (room, whole) = (parent.within(start, end), parent.size());
         let lengths = [layout.width, layout.height];
         let limits = [(layout.min_width, layout.max_width), (layout.min_height, layout.max_height)];
+        let most = (window - start - end).max(Vec2::ZERO);
         let limit = |size: f32, axis: usize| {
             let resolve = |length: Length| length.resolve(whole[axis], scale);
             let size = resolve(limits[axis].1).map_or(size, |max| size.min(max));
-            resolve(limits[axis].0).map_or(size, |min| size.max(min))
+            resolve(limits[axis].0).map_or(size, |min| size.max(min.min(most[axis])))
         };
         let [mut width, mut height] = [0, 1].map(|axis| {
             let size = match (lengths[axis], anchor) {
@@ -85,9 +86,9 @@ impl<'a> Solver<'a> {
             limit(run(RunMode::ComputeSize, None, height).x.min(room.size().x), 0)
         });
         height = height.or(ratio.map(|ratio| limit(width / ratio, 1)));
-        if height.is_none() && holds_scroll {
+        if height.is_none() && (holds_scroll || limits[1].0 != Length::Auto) {
             let wanted = run(RunMode::ComputeSize, Some(width), None).y;
-            height = Some(limit(wanted.min(room.size().y), 1));
+            height = Some(limit(if holds_scroll { wanted.min(room.size().y) } else { wanted }, 1));
         }
         let size = run(RunMode::PerformLayout, Some(width), height);
         Rect::new(room.min + (room.size() - size) * anchor.point(), size)
@@ -193,13 +194,29 @@ impl LayoutPartialTree for Solver<'_> {
     }
 }
 
+/// taffy remembers a size by the parent's width alone. Where the parent's height counts too, it is
+/// mixed into that.
+fn cache_key(node: &Node, inputs: &LayoutInput) -> LayoutInput {
+    let (layout, mut key) = (&node.element.layout, *inputs);
+    let is_share = |length: &Length| matches!(length, Length::Percent(_) | Length::Fill);
+    if [layout.height, layout.min_height, layout.max_height].iter().any(is_share) {
+        let Size { width, height } = inputs.parent_size.map(|it| it.map_or(1, f32::to_bits));
+        let mixed =
+            (u64::from(width) << 32 | u64::from(height)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        key.parent_size.width = Some(f32::from_bits((mixed >> 34) as u32));
+    }
+    key
+}
+
 impl CacheTree for Solver<'_> {
     fn cache_get(&self, id: NodeId, inputs: &LayoutInput) -> Option<LayoutOutput> {
-        self.nodes[inner(id)].cache.get(inputs)
+        let node = &self.nodes[inner(id)];
+        node.cache.get(&cache_key(node, inputs))
     }
 
     fn cache_store(&mut self, id: NodeId, inputs: &LayoutInput, output: LayoutOutput) {
-        self.nodes[inner(id)].cache.store(inputs, output);
+        let node = &mut self.nodes[inner(id)];
+        node.cache.store(&cache_key(node, inputs), output);
     }
 
     fn cache_clear(&mut self, id: NodeId) {

@@ -86,3 +86,57 @@ fn what_an_input_method_composes_is_not_typed_until_it_says_so() {
     assert!(rig.tap(Key::Escape) && rig.tap(Key::Escape));
     assert_eq!(rig.done(), [(menu, Gesture::Cancelled)], "the first Escape only ends the typing");
 }
+
+#[test]
+fn a_long_text_stays_put_when_something_else_is_laid_out() {
+    let mut rig = Rig::default();
+    let field = rig.ui.add(None, TextField::default());
+    rig.click(field);
+    rig.write(&"long ".repeat(30));
+    (0..5).for_each(|_| _ = rig.tap(Key::ArrowLeft));
+    let caret = rig.ui.caret();
+    rig.ui.add(None, Label::new("0:01"));
+    rig.wait(0.0);
+    assert_eq!(rig.ui.caret(), caret);
+}
+
+#[test]
+fn the_caret_keeps_its_place_when_the_game_corrects_the_text() {
+    let mut rig = Rig::default();
+    let field = rig.ui.add(None, TextField::new("AÉ"));
+    rig.click(field);
+    rig.tap(Key::ArrowLeft);
+    for letter in ["b", "7", "c"] {
+        rig.write(letter);
+        let corrected = text(&rig, field).replace('7', "").to_uppercase();
+        rig.ui.set(field, TextField::new(corrected));
+    }
+    assert_eq!(text(&rig, field), "ABCÉ");
+}
+
+#[test]
+fn a_key_that_the_game_holds_types_nothing_as_it_repeats() {
+    let mut rig = Rig::default();
+    let field = rig.ui.add(None, TextField::default());
+    assert!(!rig.key(Key::W, true) && !rig.write("w"));
+    rig.click(field);
+    assert!(!rig.key(Key::W, true) && !rig.write("w"));
+    assert!(rig.key(Key::A, true) && rig.write("a"));
+    assert!(!rig.key(Key::W, false) && rig.key(Key::W, true) && rig.write("w"));
+    assert_eq!(text(&rig, field), "aw");
+}
+
+#[test]
+fn tab_goes_from_field_to_field_with_no_menu() {
+    let mut rig = Rig::default();
+    let form = rig.ui.add(None, Layout::column(4.0));
+    let first = rig.ui.add(form, TextField::default());
+    rig.ui.add(form, Button::new("Send"));
+    let second = rig.ui.add(form, TextField::default());
+    assert!(!rig.tap(Key::Tab));
+    rig.click(first);
+    for next in [second, first] {
+        assert!(rig.tap(Key::Tab));
+        assert_eq!(rig.ui.focus(), Some(next));
+    }
+}

@@ -127,6 +127,9 @@ fn edits_lay_out_as_a_fresh_tree_does() {
         let mut layout = if rng.chance(0.5) { Layout::row(3.0) } else { Layout::column(2.0) };
         layout.anchor = rng.chance(0.15).then_some(Anchor::Center);
         layout.width = if rng.chance(0.3) { 90.0.into() } else { Length::Auto };
+        let share = Length::Percent(40.0);
+        layout.min_height = if rng.chance(0.2) { share } else { Length::Auto };
+        layout.max_height = if rng.chance(0.2) { share } else { Length::Auto };
         layout.columns = if rng.chance(0.2) { vec![Track::Auto; 2] } else { Vec::new() };
         let widget: Widget = match () {
             () if rng.chance(0.3) => Label::new("one two").into(),
@@ -161,7 +164,10 @@ fn edits_lay_out_as_a_fresh_tree_does() {
             (_, parent, _) => ids.push(rig.ui.add(parent, random(&mut rng))),
         }
         rig.wait(0.0);
+        let size = Vec2::new(rng.range(200.0..900.0), rng.range(200.0..900.0)).round();
+        rig.send(RawEvent::Resized { size });
         let (mut fresh, mut pairs) = (Ui::new(), Vec::new());
+        fresh.set_window(size, 1.0);
         rig.ui
             .children(None)
             .iter()
@@ -223,4 +229,28 @@ fn absurd_numbers_and_depths_give_a_finite_picture() {
     assert_eq!((rig.rect(top), rig.ui.rect(bottom)), ([0.0; 4], None));
     rig.ui.remove(top);
     assert_eq!(rig.ui.get(bottom), None);
+}
+
+#[test]
+fn a_row_that_is_hidden_while_its_menu_is_takes_no_room() {
+    let mut rig = Rig::default();
+    let menu = rig.ui.add(None, Layout::default());
+    let list = rig.ui.add(menu, Layout::default());
+    let [first, second] = [(); 2].map(|()| rig.ui.add(list, sized(10.0, 10.0)));
+    assert_eq!(rig.rect(second)[1], 10.0);
+    for (id, hidden) in [(menu, true), (first, true), (menu, false)] {
+        rig.ui.edit(id, |it| it.group.hidden = hidden);
+        rig.wait(0.0);
+    }
+    assert_eq!(rig.rect(second)[1], 0.0);
+}
+
+#[test]
+fn an_anchored_element_s_least_size_gives_way_to_the_window() {
+    let mut rig = Rig::default();
+    let layout = Layout::anchored(Anchor::Center).with_min_width(400.0).with_min_height(400.0);
+    let dialog = rig.ui.add(None, layout.with_margin(10.0));
+    assert_eq!(rig.rect(dialog), [440.0, 160.0, 400.0, 400.0]);
+    rig.send(RawEvent::Resized { size: Vec2::new(320.0, 240.0) });
+    assert_eq!(rig.rect(dialog), [10.0, 10.0, 300.0, 220.0]);
 }

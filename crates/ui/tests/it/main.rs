@@ -4,6 +4,7 @@ mod drawing;
 mod fields;
 mod focus;
 mod layout;
+mod monkey;
 mod pointer;
 mod rig;
 mod text;

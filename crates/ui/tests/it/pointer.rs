@@ -116,3 +116,14 @@ fn a_finger_taps_a_row_or_drags_and_flings_the_list() {
     assert!(!rig.touch(TouchPhase::Started, [500.0, 80.0]));
     assert!(!rig.touch(TouchPhase::Moved, [50.0, 80.0]));
 }
+
+#[test]
+fn a_slider_that_is_hidden_in_a_drag_settles() {
+    let mut rig = Rig::default();
+    let slider = rig.ui.add(None, Element::new(Slider::default(), sized(120.0, 20.0)));
+    rig.point([119.0, 10.0]);
+    rig.left(true);
+    rig.ui.edit(slider, |it| it.group.hidden = true);
+    assert!(rig.left(false));
+    assert_eq!(rig.done(), [(slider, Gesture::Changed(1.0)), (slider, Gesture::Settled(1.0))]);
+}

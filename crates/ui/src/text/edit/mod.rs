@@ -1,6 +1,7 @@
 //! A text that is being edited, apart from how it is drawn.
 
 mod command;
+mod correct;
 mod history;
 mod keys;
 mod motion;
