@@ -8,7 +8,7 @@ use windback_ui::{Element, ElementId, Ui};
 
 use super::components;
 use crate::ecs::{Added, ChangeTick, Changed, Entity, World};
-use crate::runtime::{Time, WorldKey};
+use crate::runtime::WorldKey;
 use crate::scene::{Anchor, Inactive, Node, Simulation, Tree};
 
 #[derive(Default)]
@@ -24,12 +24,12 @@ pub(super) struct Mirror {
     seen: [ChangeTick; 2],
     world: Option<WorldKey>,
     restores: u64,
-    steps: u64,
+    has_wound: bool,
     /// Simulated widgets whose values the player has set, in commands that no tick has yet applied.
     /// The element's value is the newer one.
     pub(super) ahead: BTreeSet<Entity>,
-    /// Those that were ahead. The game may have refused their values.
-    caught_up: Vec<Entity>,
+    /// Widgets whose gestures have been applied. The game may have refused their values.
+    pub(super) doubtful: Vec<Entity>,
 }
 
 /// The two worlds as one tree.
@@ -54,8 +54,9 @@ impl Mirror {
         self.simulated.contains(&node)
     }
 
-    pub(super) fn end_tick(&mut self) {
-        self.caught_up.extend(take(&mut self.ahead));
+    pub(super) fn end_tick(&mut self, has_wound: bool) {
+        self.has_wound |= has_wound;
+        self.doubtful.extend(take(&mut self.ahead));
     }
 
     pub(super) fn update(&mut self, presentation: &mut World, ui: &mut Ui) {
@@ -64,13 +65,12 @@ impl Mirror {
         let worlds = Worlds { simulation, presentation };
         let since = replace(&mut self.seen, [simulation.change_tick(), now]);
         let (key, restores) = (simulation.singleton().copied(), simulation.restore_count());
-        let steps = simulation.singleton().map_or(0, |time: &Time| time.steps);
         let is_other_world = replace(&mut self.world, key) != key;
-        // Going back moves nodes about with no word of it.
-        let has_jumped = (replace(&mut self.restores, restores) != restores)
-            | (replace(&mut self.steps, steps) > steps);
+        // Winding time, either way, moves nodes about with no word of it.
+        let has_jumped =
+            (replace(&mut self.restores, restores) != restores) | take(&mut self.has_wound);
 
-        let mut touched = take(&mut self.caught_up);
+        let mut touched = take(&mut self.doubtful);
         if is_other_world {
             self.remove(self.simulated.clone(), ui);
             self.ahead.clear();

@@ -8,6 +8,8 @@ mod mirror;
 mod signals;
 mod state;
 
+use std::mem::take;
+
 pub(crate) use assets::register_theme_files;
 pub use signals::{CANCELLED, CHANGED, EDITED, FOCUSED, PRESSED, SETTLED, SUBMITTED, TOGGLED};
 pub use state::UiState;
@@ -20,7 +22,7 @@ pub use windback_ui::{
 use crate::ecs::World;
 use crate::input::RawEvent;
 use crate::resources::Ref;
-use crate::runtime::{App, Flow, Game, Plugin, Time, stage};
+use crate::runtime::{App, Flow, Game, Plugin, Rewind, Time, stage};
 use crate::scene::{Result, Simulation};
 
 /// The name of the resource that is [`Theme::dark`].
@@ -53,6 +55,7 @@ impl Plugin for UiPlugin {
             .resource(DARK, Theme::dark())
             .resource(LIGHT, Theme::light())
             .each_world(components::track_removals)
+            .system(stage::UPDATE, apply_gestures)
             .system(stage::LATE_UPDATE, update);
     }
 
@@ -70,7 +73,12 @@ impl Plugin for UiPlugin {
     }
 
     fn after_tick(&mut self, game: &mut Game) -> Result {
-        game.presentation_mut().singleton_mut().into_iter().for_each(UiState::end_tick);
+        let presentation = game.presentation_mut();
+        let has_wound = presentation.singleton().is_some_and(Rewind::is_rewinding);
+        presentation
+            .singleton_mut()
+            .into_iter()
+            .for_each(|it: &mut UiState| it.end_tick(has_wound));
         Ok(())
     }
 
@@ -86,16 +94,25 @@ fn follow_capture(game: &mut Game) {
     state.into_iter().for_each(|state| state.is_cursor_captured = is_captured);
 }
 
+/// After the aspects' `update`, or one that writes a widget in each frame would undo the player's value.
+fn apply_gestures(presentation: &mut World) {
+    let waiting = presentation.singleton_mut().map(|it: &mut UiState| take(&mut it.gestures));
+    // It fails only for a node that is gone.
+    waiting.into_iter().flatten().for_each(|gesture| _ = gesture.apply(presentation));
+}
+
 fn update(presentation: &mut World) {
     let seconds = presentation.singleton().map_or(0.0, |time: &Time| time.dt);
     presentation.with_singleton(|world, state: &mut UiState| state.update(world, seconds));
+    // Those of a key that repeats.
+    apply_gestures(presentation);
 }
 
 /// Brings the interface up to date between frames. No time passes, and nothing else runs.
 pub(crate) fn refresh(game: &mut Game) {
     follow_capture(game);
     let name = game.presentation().singleton().map_or(Flow::MAIN, Flow::name).to_owned();
-    let Some(mut shown) = game.world_mut(&name).map(std::mem::take) else { return };
+    let Some(mut shown) = game.world_mut(&name).map(take) else { return };
     Simulation::lend(&mut shown, game.presentation_mut(), 1.0, |presentation| {
         presentation.with_singleton(|world, state: &mut UiState| state.update(world, 0.0));
     });

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use windback_ui::text::Typesetter;
-use windback_ui::{ClipboardRequest, ElementId, Ui, UiAssets, UiEvent};
+use windback_ui::{ClipboardRequest, ElementId, Gesture, Ui, UiAssets, UiEvent, Widget};
 
 use super::assets::Assets;
 use super::mirror::Mirror;
-use super::signals::{self, UiGesture};
+use super::signals::UiGesture;
 use super::{Rect, Theme, UiStats};
 use crate::ecs::{Entity, World};
 use crate::input::{RawEvent, Rebinds};
@@ -28,6 +28,8 @@ pub struct UiState {
     plain_theme: Arc<Theme>,
     /// They wait for the nodes that this frame has spawned.
     wishes: Vec<Wish>,
+    /// Those on the presentation's own widgets, which wait until their handlers can run.
+    pub(super) gestures: Vec<UiGesture>,
     /// What the window was last seen to be.
     window: (Vec2, f32),
     caret: Option<Rect>,
@@ -50,6 +52,7 @@ impl UiState {
             theme,
             plain_theme: Arc::default(),
             wishes: Vec::new(),
+            gestures: Vec::new(),
             window: (Vec2::ZERO, 1.0),
             caret: None,
             is_cursor_captured: false,
@@ -122,16 +125,20 @@ impl UiState {
         self.mirror.elements.is_empty()
     }
 
-    pub(super) fn end_tick(&mut self) {
-        self.mirror.end_tick();
+    pub(super) fn end_tick(&mut self, has_wound: bool) {
+        self.mirror.end_tick(has_wound);
     }
 
     pub(super) fn hear(&mut self, presentation: &mut World, event: &RawEvent) -> bool {
-        // A captured cursor is nowhere, though the system still gives it a place.
         let typesetter = crate::text::typesetter(presentation);
+        // A captured cursor is nowhere, though the system still gives it a place.
         let event = match event {
             RawEvent::CursorMoved { .. } if self.is_cursor_captured => &RawEvent::CursorLeft,
             event => event,
+        };
+        let seen = match self.ui.focus().and_then(|id| self.ui.get(id)).map(|it| &it.widget) {
+            Some(Widget::TextField(field)) => field.text.clone(),
+            _ => String::new(),
         };
         let used = self.ui.input(event, typesetter);
         match self.ui.take_clipboard_request() {
@@ -144,19 +151,22 @@ impl UiState {
             }
             None => {}
         }
-        self.deliver(presentation);
+        self.deliver(presentation, &seen);
         used
     }
 
-    fn deliver(&mut self, presentation: &mut World) {
+    /// `seen` is what the field with the focus held before these events.
+    fn deliver(&mut self, presentation: &mut World, seen: &str) {
         for UiEvent { element, gesture, .. } in self.ui.take_events() {
             let Some(&node) = self.mirror.nodes.get(&element) else { continue };
+            let seen = if matches!(gesture, Gesture::Edited(_)) { seen } else { "" }.to_owned();
+            let gesture = UiGesture { node: node.to_bits(), gesture, seen };
             if !self.mirror.is_simulated(node) {
-                // It fails only for a node that is gone.
-                _ = signals::apply(presentation, node, gesture);
+                self.gestures.push(gesture);
+                self.mirror.doubtful.push(node);
             } else if let Some(flow) = presentation.singleton_mut::<Flow>() {
                 let shown = flow.name().to_owned();
-                flow.world(&shown).send(&UiGesture { node: node.to_bits(), gesture });
+                flow.world(&shown).send(&gesture);
                 self.mirror.ahead.insert(node);
             }
         }
@@ -184,7 +194,7 @@ impl UiState {
         if std::mem::replace(&mut self.caret, caret) != caret {
             singleton::<TextEntry>(presentation).set_caret(caret.map(|it| (it.min, it.max)));
         }
-        self.deliver(presentation);
+        self.deliver(presentation, "");
     }
 
     fn grant(&mut self, wish: Wish) -> Option<()> {

@@ -1,5 +1,6 @@
 //! Interfaces made of nodes.
 
+mod haste;
 mod input;
 mod nodes;
 mod replays;
@@ -34,6 +35,18 @@ impl Aspect for Clerk {
         });
         interface.handler("once", |_, cx| {
             cx.get_mut_at::<Button>(cx.sender().unwrap())?.disabled = true;
+            Ok(())
+        });
+        interface.handler("ask", |_, cx| {
+            let modal = UiGroup::from(UiInput::Modal);
+            Ok(cx.world_mut().spawn_node("question", (modal,)).map(drop)?)
+        });
+        // As in a typing game.
+        interface.handler_with("spell", |clerk, cx, text: &String| {
+            if text == "cat" {
+                cx.get_mut_at::<TextField>(cx.sender().unwrap())?.text.clear();
+                clerk.note("spelt".into())?;
+            }
             Ok(())
         });
         interface.on(TOGGLED, |clerk, _, checked| clerk.note(format!("toggled {checked}")));
