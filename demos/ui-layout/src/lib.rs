@@ -4,6 +4,7 @@
 
 mod controls;
 mod flight;
+mod looks;
 mod menu;
 mod options;
 
@@ -11,7 +12,7 @@ use std::path::Path;
 
 use windback::prelude::*;
 
-/// The game, ready to run or to test. The player's keys, volumes and window are kept in `folder`.
+/// The game, ready to run or to test. The player's settings are kept in `folder`.
 pub fn app(folder: &Path) -> App {
     use Key::{A, D, S, W};
     use PadButton::{LeftStickDown, LeftStickLeft, LeftStickRight, LeftStickUp};
@@ -40,6 +41,7 @@ pub fn app(folder: &Path) -> App {
         .bind_presentation("menu", PadButton::Start)
         .player_settings(folder.join("settings.ron"))
         .rebinds_file(folder.join("rebinds.ron"))
+        .plugin(looks::LooksFile::new(folder.join("looks.ron")))
         .scene("ui-layout.scene.ron");
     app
 }

@@ -4,6 +4,7 @@ use windback::prelude::*;
 use windback::runtime::Preferences;
 
 use crate::flight::Outfit;
+use crate::looks::Looks;
 
 /// A game whose settings cannot be saved is still worth playing.
 fn save(cx: &Context) -> Result {
@@ -46,10 +47,16 @@ impl Aspect for Volume {
 pub(crate) struct Display {
     fullscreen: Entity,
     vsync: Entity,
-    /// The group that the slider scales.
-    scaled: Entity,
+    hints: Entity,
+    size: Entity,
     readout: Entity,
-    hint: Entity,
+}
+
+impl Display {
+    fn read_out(&mut self, cx: &mut Context, size: &f32) -> Result {
+        cx.get_mut_at::<Label>(self.readout)?.text = format!("{:.0}%", size * 100.0);
+        Ok(())
+    }
 }
 
 impl Aspect for Display {
@@ -60,17 +67,17 @@ impl Aspect for Display {
             match sender {
                 Some(it) if it == display.fullscreen => window.fullscreen = Some(is_on),
                 Some(it) if it == display.vsync => window.vsync = Some(is_on),
-                _ => return Ok(cx.world_mut().set_active(display.hint, is_on)?),
+                _ => {
+                    cx.singleton_mut::<Looks>()?.shows_hint = is_on;
+                    return Ok(());
+                }
             }
             save(cx)
         });
-        interface.on(CHANGED, |display, cx, scale| {
-            cx.get_mut_at::<Label>(display.readout)?.text = format!("{:.0}%", scale * 100.0);
-            Ok(())
-        });
+        interface.on(CHANGED, Self::read_out);
         // Not while it is dragged, or the slider would move under the cursor.
-        interface.on(SETTLED, |display, cx, &scale| {
-            cx.get_mut_at::<UiGroup>(display.scaled)?.scale = scale;
+        interface.on(SETTLED, |_, cx, &size| {
+            cx.singleton_mut::<Looks>()?.menu_size = size;
             Ok(())
         });
     }
@@ -79,7 +86,10 @@ impl Aspect for Display {
         let window = cx.singleton::<Preferences>()?.window.clone();
         cx.get_mut_at::<Checkbox>(self.fullscreen)?.checked = window.fullscreen.unwrap_or(false);
         cx.get_mut_at::<Checkbox>(self.vsync)?.checked = window.vsync.unwrap_or(true);
-        Ok(())
+        let Looks { menu_size, shows_hint, .. } = *cx.singleton::<Looks>()?;
+        cx.get_mut_at::<Checkbox>(self.hints)?.checked = shows_hint;
+        cx.get_mut_at::<Slider>(self.size)?.value = menu_size;
+        self.read_out(cx, &menu_size)
     }
 }
 
@@ -90,8 +100,9 @@ pub(crate) struct ThemeChoice;
 impl Aspect for ThemeChoice {
     fn interface(interface: &mut Interface<Self>) {
         interface.requires::<UiGroup>().on(PRESSED, |_, cx, ()| {
-            let theme = cx.get::<UiGroup>()?.theme.clone();
-            cx.singleton_mut::<UiState>()?.set_theme(theme);
+            if let Some(theme) = cx.get::<UiGroup>()?.theme.clone() {
+                cx.singleton_mut::<Looks>()?.theme = theme.name().into();
+            }
             Ok(())
         });
     }

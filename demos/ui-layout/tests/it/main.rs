@@ -62,6 +62,31 @@ fn the_mouse_rebinds_a_key_and_sets_a_volume_and_both_are_kept() -> Result {
 }
 
 #[test]
+fn the_theme_the_menu_s_size_and_the_hint_are_kept() -> Result {
+    let folder = tempfile::tempdir()?;
+    let mut game = ui_layout::app(folder.path()).build()?;
+    let plain = game.ui_rect("title")?;
+    ["display-tab", "brass"].into_iter().try_for_each(|id| game.click(id))?;
+    steps(&mut game, 1)?;
+    let brass = game.ui_rect("title")?;
+    ["hints", "size"].into_iter().try_for_each(|id| game.click(id))?;
+    game.press(Key::ArrowRight)?;
+    steps(&mut game, 1)?;
+    let larger = game.ui_rect("title")?;
+    assert!(plain != brass && brass != larger);
+    game.finish()?;
+
+    let mut game = ui_layout::app(folder.path()).build()?;
+    assert_eq!(game.ui_rect("title")?, larger);
+    assert!(game.ui_rect("hint").is_err());
+
+    std::fs::write(folder.path().join("looks.ron"), "(format: 2)")?;
+    let error = ui_layout::app(folder.path()).build().unwrap_err().to_string();
+    assert!(error.contains("looks.ron:1:10"), "{error}");
+    Ok(())
+}
+
+#[test]
 fn keys_alone_swap_two_bindings_and_quit() -> Result {
     use Key::{ArrowDown, ArrowRight, ArrowUp, Enter};
     let folder = tempfile::tempdir()?;
@@ -114,6 +139,7 @@ fn the_menu_and_the_hud_follow_the_window() -> Result {
     for (width, height, factor, menu_width, has_wrapped) in [
         (1250.0, 720.0, 1.0, 550.0, true),
         (1600.0, 900.0, 2.0, 800.0, true),
+        (720.0, 1280.0, 2.0, 656.0, true),
         (2560.0, 1440.0, 1.0, 640.0, false),
     ] {
         game.input(&RawEvent::Resized { size: Vec2::new(width, height) });
