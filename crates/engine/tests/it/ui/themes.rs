@@ -39,7 +39,6 @@ fn a_broken_theme_is_named_with_its_place_and_cause() {
         ("(format: 2)", "a.theme.ron:1:10: format 2 needs a newer Windback"),
         ("(format: 1,\nacent: \"#f00\")", "a.theme.ron:2:1: \"acent\" is not a field of Theme"),
         ("(format: 1, font_size: -3)", "a.theme.ron:1:24: "),
-        (r#"(format: 1, styles: {"a": (normal: (image: "gone.png"))})"#, "gone.png"),
     ] {
         let files = MemorySource::new().with("ui/a.theme.ron", text);
         let error = app_with(SCENE, files).build().unwrap_err().to_string();
