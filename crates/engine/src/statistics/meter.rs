@@ -86,6 +86,7 @@ impl Meter {
         let behind = presentation.singleton().map_or(0, Rewind::behind) as f32;
         let past = behind / game.settings().tick_rate.get() as f32;
         let rate = rate.map(|rate| format!("{rate:.0$} a second", usize::from(rate < 10.0)));
+        let megabytes = game.captured_bytes() as f32 / 1e6;
         let lines = [
             ("Frame rate", rate.unwrap_or_else(|| NOTHING.into())),
             ("Frame", frames.describe()),
@@ -93,7 +94,7 @@ impl Meter {
             ("Draw calls", grouped(drawn.draw_calls.into())),
             ("Triangles", grouped(drawn.triangles)),
             ("Entities", grouped((simulated + presentation.len()) as u64)),
-            ("Rewind", format!("{past:.1} s in {:.1} MB", game.captured_bytes() as f32 / 1e6)),
+            ("Rewind", format!("{past:.1} s, at least {megabytes:.1} MB")),
         ];
         lines.into_iter().map(|(label, value)| (label.to_owned(), value)).collect()
     }

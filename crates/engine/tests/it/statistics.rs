@@ -90,5 +90,5 @@ fn they_tell_what_was_drawn_and_what_the_past_takes() {
     assert_eq!(value(&mut game, "Entities").unwrap(), "2,002");
     // Six ticks, and 2 MB of ballast with its ids and change ticks.
     let rewind = value(&mut game, "Rewind").unwrap();
-    assert!(["0.1 s in 2.0 MB", "0.1 s in 2.1 MB"].contains(&&*rewind), "{rewind}");
+    assert!(["0.1 s, at least 2.0 MB", "0.1 s, at least 2.1 MB"].contains(&&*rewind), "{rewind}");
 }
