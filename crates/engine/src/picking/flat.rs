@@ -1,35 +1,45 @@
 //! What lies on top at a point under a 2D camera.
 
 use super::Pickable;
+use super::cover::{Cover, local};
 use super::probe::{Hit, drawings, is_within};
 use super::stage::Scene;
 use crate::content::TileMap;
-use crate::ecs::{Entity, Or, With, Without, World};
+use crate::ecs::{Entity, Or, With, Without};
 use crate::math::{Affine3A, Shape2d, Vec2, Vec3};
 use crate::render::Camera2d;
 use crate::scene::{Anchor, Inactive, Tree, WorldTransform};
-use crate::sprites::{DrawOrder, Renderer2d, Sprite, covers};
+use crate::sprites::{DrawOrder, Renderer2d, Sprite};
 
-type Pictured = Or<(With<Sprite>, With<TileMap>)>;
+/// A point under a 2D camera.
+#[derive(Clone, Copy)]
+pub(super) struct Sight<'a> {
+    pub(super) camera: &'a Camera2d,
+    pub(super) point: Vec2,
+    /// The length of a logical pixel, in the world's units.
+    pub(super) pixel: f32,
+    /// Whether something pickable shows through from a viewport beneath.
+    pub(super) is_over_target: bool,
+}
 
-pub(super) fn top(
-    scene: Scene<'_>,
-    camera: &Camera2d,
-    point: Vec2,
-    dragged: Option<Entity>,
-) -> Option<Hit> {
+pub(super) fn top(scene: Scene<'_>, sight: Sight<'_>, dragged: Option<Entity>) -> Option<Hit> {
+    let Sight { camera, point, pixel, is_over_target } = sight;
     let texts = drawings(scene, dragged)
         .filter(|it| !scene.is_in_3d || it.is_2d(scene.presentation, scene.simulation))
         .filter(|it| scene.pose(it.node).is_some_and(|pose| is_within(it, local(&pose, point))));
     let mut nodes: Vec<_> = texts.map(|it| it.node).collect();
+    let cover = |home| Cover::new(scene, home, point, pixel);
     // What blocks matters only over something pickable, and a game may draw far more than it picks.
-    if nodes.is_empty() && !scene.homes().any(|home| has_candidate(scene, home, point)) {
+    let matters = is_over_target
+        || !nodes.is_empty()
+        || scene.homes().any(|home| has_candidate(scene, cover(home)));
+    if !matters {
         return None;
     }
     let simulation = scene.simulation;
-    find_in(scene, simulation, point, |place| simulation.drawn(place), &mut nodes);
+    find_in(cover(simulation), |place| simulation.drawn(place), &mut nodes);
     if scene.is_shown {
-        find_in(scene, scene.presentation, point, |place| *place.affine(), &mut nodes);
+        find_in(cover(scene.presentation), |place| *place.affine(), &mut nodes);
     }
     let (_, node) = (nodes.into_iter())
         .filter(|&node| !scene.lets_through(node, dragged))
@@ -40,51 +50,33 @@ pub(super) fn top(
     Some(Hit { node, distance: 0.0, point, normal: Vec3::Z })
 }
 
-/// Whether a point is on a node that has a [`Pickable`] at or above it, or may have one in the simulation.
-fn has_candidate(scene: Scene<'_>, home: &World, point: Vec2) -> bool {
+/// Whether the point is on a node that has a [`Pickable`] at or above it, or may have one in the simulation.
+fn has_candidate(scene: Scene<'_>, mut cover: Cover<'_>) -> bool {
     type Tops = (Or<(With<Pickable>, With<Anchor>)>, Without<Inactive>);
+    let home = cover.home;
     let tops = home.read_filtered::<Entity, Tops>().iter();
-    tops.flat_map(|top| [top].into_iter().chain(home.descendants(Some(top)))).any(|node| {
-        scene.pose(node).is_some_and(|pose| is_hit(scene, home, node, local(&pose, point)))
-    })
+    tops.flat_map(|top| [top].into_iter().chain(home.descendants(Some(top))))
+        .any(|node| scene.pose(node).is_some_and(|pose| cover.by_node(node, &pose)))
 }
 
-fn is_hit(scene: Scene<'_>, home: &World, node: Entity, local: Vec2) -> bool {
-    // A pickable node's own shape counts whole, though it be an outline or not drawn at all.
-    let is_whole =
-        home.has::<Pickable>(node) && home.get::<Renderer2d>(node).is_none_or(|it| it.visible);
-    (is_whole && home.get::<Shape2d>(node).is_some_and(|shape| shape.contains(local)))
-        || covers(scene.presentation, home, node, local)
-}
-
-/// Adds the nodes of one world that cover a point.
+/// Adds the nodes of one world that cover the point.
 fn find_in(
-    scene: Scene<'_>,
-    home: &World,
-    point: Vec2,
+    mut cover: Cover<'_>,
     pose: impl Fn(&WorldTransform) -> Affine3A,
     nodes: &mut Vec<Entity>,
 ) {
+    type Placed<'a, T> = (Entity, &'a WorldTransform, &'a T);
     type Shaped<'a> = (Entity, &'a WorldTransform, &'a Shape2d, Option<&'a Renderer2d>);
-    type Met = (Without<Inactive>, Or<(With<Renderer2d>, With<Pickable>)>);
+    type Active = Without<Inactive>;
+    type Met = (Active, Or<(With<Renderer2d>, With<Pickable>)>);
+    let home = cover.home;
     for (node, place, shape, renderer) in home.read_filtered::<Shaped<'_>, Met>().iter() {
-        let (local, (min, max)) = (local(&pose(place), point), shape.bounds());
-        let stroke = renderer.map_or(0.0, |it| it.stroke_width);
-        let is_near = local.cmpge(min - stroke).all() && local.cmple(max + stroke).all();
-        if is_near && is_hit(scene, home, node, local) {
-            nodes.push(node);
-        }
+        nodes.extend(cover.by_shape(node, &pose(place), shape, renderer).then_some(node));
     }
-    let pictured = home.read_filtered::<(Entity, &WorldTransform), (Pictured, Without<Inactive>)>();
-    let hit = pictured.iter().filter(|&(node, place)| {
-        covers(scene.presentation, home, node, local(&pose(place), point))
-    });
-    nodes.extend(hit.map(|(node, _)| node));
-}
-
-/// A point in a node's own plane, as that is seen from above. One that is edge-on has no numbers.
-fn local(pose: &Affine3A, point: Vec2) -> Vec2 {
-    let [x, y] = [pose.matrix3.x_axis, pose.matrix3.y_axis].map(|axis| axis.truncate());
-    let offset = point - pose.translation.truncate();
-    Vec2::new(offset.perp_dot(y), x.perp_dot(offset)) / x.perp_dot(y)
+    for (node, place, sprite) in home.read_filtered::<Placed<'_, Sprite>, Active>().iter() {
+        nodes.extend(cover.by_sprite(node, &pose(place), sprite).then_some(node));
+    }
+    for (node, place, map) in home.read_filtered::<Placed<'_, TileMap>, Active>().iter() {
+        nodes.extend(cover.by_tile(node, &pose(place), map).then_some(node));
+    }
 }

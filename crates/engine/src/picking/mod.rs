@@ -18,6 +18,7 @@
 //! }
 //! ```
 
+mod cover;
 mod flat;
 mod grab;
 mod pointing;
@@ -39,7 +40,7 @@ use crate::runtime::{self, App, Game, Plugin};
 use crate::scene::Result;
 
 /// Has the pointer pick a node and all below it, down to the next node that has one.
-#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Pickable {
     /// What it does to the pointer.
@@ -51,6 +52,16 @@ pub struct Pickable {
     pub reach: Option<f32>,
     /// Whether it gets signals while its world is paused.
     pub in_pause: bool,
+    /// In 2D, how opaque a pixel must be to be hit. At 0, a sprite's whole rectangle is.
+    #[reflect(min = 0.0, max = 1.0)]
+    pub min_alpha: f32,
+}
+
+impl Default for Pickable {
+    fn default() -> Self {
+        let (mode, drag) = Default::default();
+        Self { mode, drag, reach: None, in_pause: false, min_alpha: 0.1 }
+    }
 }
 
 /// What a [`Pickable`] does to the pointer.
@@ -108,6 +119,12 @@ impl Pickable {
     #[must_use]
     pub fn with_in_pause(self, in_pause: bool) -> Self {
         Self { in_pause, ..self }
+    }
+
+    /// Sets [`min_alpha`](Self::min_alpha).
+    #[must_use]
+    pub fn with_min_alpha(self, min_alpha: f32) -> Self {
+        Self { min_alpha, ..self }
     }
 }
 

@@ -1,5 +1,6 @@
 //! From a point of the window to the pickable node there, through whatever screens lie between.
 
+use super::flat::Sight;
 use super::pointing::Spot;
 use super::stage::{Scene, Stage};
 use super::{PickMode, Pickable, flat, solid};
@@ -55,8 +56,16 @@ impl Route {
         let viewports = stage.viewports();
         let first = viewports.panes().iter().rfind(|pane| self.first.is(pane))?.aim(point)?;
         self.screens.iter().try_fold(first, |aim, (surface, pane)| {
-            viewports.through(aim, *surface).filter(|inner| pane.is(inner.pane))
+            let top = viewports.through(aim, *surface);
+            std::iter::successors(top, |&it| viewports.beneath(it)).find(|it| pane.is(it.pane))
         })
+    }
+
+    /// The same way, but to another pane of the last picture or of the window.
+    fn ending_at(&self, pane: &Pane<'_>) -> Self {
+        let mut route = self.clone();
+        *route.screens.last_mut().map_or(&mut route.first, |(_, last)| last) = PaneName::of(pane);
+        route
     }
 }
 
@@ -69,25 +78,51 @@ pub(super) fn probe<'a>(
     if !stage.is_enabled() || stage.is_under_interface(point) {
         return None;
     }
-    let mut aim = stage.viewports().at(point)?;
-    let mut route = Route { first: PaneName::of(aim.pane), screens: Vec::new() };
-    let mut found = None;
-    while let Some(scene) = aim.pane.world().and_then(|name| stage.scene(name)) {
-        let dragged = dragged.filter(|&(world, node)| scene.name_of_home(node) == world);
-        let dragged = dragged.map(|(_, node)| node);
-        let hit = match aim.pane.camera_2d().zip(aim.position_2d) {
-            Some((camera, point)) => flat::top(scene, camera, point, dragged),
-            None => solid::cast(scene, aim, dragged),
-        };
-        let Some(hit) = hit else { break };
-        // A screen is picked itself where nothing in its picture is.
-        found = target_of(scene, hit, &route).or(found);
-        let inner = stage.viewports().through(aim, hit.node);
-        let Some(inner) = inner.filter(|_| route.screens.len() < MOST_SCREENS) else { break };
+    let aim = stage.viewports().at(point)?;
+    look(stage, aim, &Route { first: PaneName::of(aim.pane), screens: Vec::new() }, dragged)
+}
+
+/// `route` ends at the pane of `aim`.
+fn look<'a>(
+    stage: &Stage<'a>,
+    aim: Aim<'_>,
+    route: &Route,
+    dragged: Option<(Option<&str>, Entity)>,
+) -> Option<Found<'a>> {
+    let viewports = stage.viewports();
+    let beneath = viewports.beneath(aim);
+    let beneath = beneath.and_then(|it| look(stage, it, &route.ending_at(it.pane), dragged));
+    let Some(scene) = aim.pane.world().and_then(|name| stage.scene(name)) else { return beneath };
+
+    let here = dragged.filter(|&(world, node)| scene.name_of_home(node) == world);
+    let here = here.map(|(_, node)| node);
+    let hit = match aim.pane.camera_2d().zip(aim.position_2d) {
+        Some((camera, point)) => {
+            // A picture's pixels are logical ones.
+            let step = if route.screens.is_empty() { stage.scale_factor() } else { 1.0 };
+            let pixel = step * units_a_pixel(aim.pane).unwrap_or(0.0);
+            let is_over_target = beneath.is_some();
+            flat::top(scene, Sight { camera, point, pixel, is_over_target }, here)
+        }
+        None => solid::cast(scene, aim, here),
+    };
+    let Some(hit) = hit else { return beneath };
+
+    // A screen is picked itself where nothing in its picture is.
+    let inner = viewports.through(aim, hit.node).filter(|_| route.screens.len() < MOST_SCREENS);
+    let within = inner.and_then(|inner| {
+        let mut route = route.clone();
         route.screens.push((hit.node, PaneName::of(inner.pane)));
-        aim = inner;
-    }
-    found
+        look(stage, inner, &route, dragged)
+    });
+    within.or_else(|| target_of(scene, hit, route))
+}
+
+/// For a 2D pane, in the pixels of what that lies in.
+fn units_a_pixel(pane: &Pane<'_>) -> Option<f32> {
+    let (corner, width) = (pane.rect().min.as_vec2(), pane.rect().size().x as f32);
+    let [left, right] = [0.0, width].map(|x| pane.aim(corner + Vec2::X * x)?.position_2d);
+    Some(left?.distance(right?) / width)
 }
 
 fn target_of<'a>(scene: Scene<'a>, hit: Hit, route: &Route) -> Option<Found<'a>> {

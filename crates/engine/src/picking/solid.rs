@@ -11,8 +11,9 @@ use crate::spatial::{NodeHit, SpatialWorld};
 
 pub(super) fn cast(scene: Scene<'_>, aim: Aim<'_>, dragged: Option<Entity>) -> Option<Hit> {
     let viewpoint = aim.pane.viewpoint()?;
+    let draws_text = aim.pane.sets().any(|set| set == "main");
     let texts = drawings(scene, dragged)
-        .filter(|it| !it.is_2d(scene.presentation, scene.simulation))
+        .filter(|it| draws_text && !it.is_2d(scene.presentation, scene.simulation))
         .filter_map(|it| Some((!it.on_top, hit_drawing(scene, it, &viewpoint, aim.ray)?)))
         .filter(|(_, hit)| is_in_view(&viewpoint, hit.point));
     let solid = first_solid(scene, aim, &viewpoint, dragged).map(|hit| (true, hit));

@@ -7,8 +7,6 @@ mod check;
 #[cfg(feature = "render")]
 mod extract;
 mod flipbook;
-#[cfg(feature = "render")]
-mod hit;
 mod order;
 #[cfg(feature = "render")]
 mod renderer;
@@ -25,8 +23,6 @@ pub use check::check_sprites;
 #[cfg(feature = "render")]
 pub(crate) use extract::Extractor;
 pub use flipbook::{FLIPBOOK_FINISHED, Flipbook};
-#[cfg(feature = "render")]
-pub(crate) use hit::covers;
 pub use order::Order2d;
 #[cfg(feature = "render")]
 pub use renderer::Renderer2d;

@@ -61,8 +61,12 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn at(&self, point: Vec2) -> Option<Aim<'_>> {
-        self.panes.iter().rfind(|pane| pane.stops(point))?.aim(point).filter(Aim::is_on_picture)
+        topmost(&self.panes, point)
     }
+}
+
+fn topmost<'a>(panes: &'a [Pane<'a>], point: Vec2) -> Option<Aim<'a>> {
+    panes.iter().rfind(|pane| pane.stops(point))?.aim(point).filter(Aim::is_on_picture)
 }
 
 impl<'a> Viewports<'a> {
@@ -113,6 +117,16 @@ impl<'a> Viewports<'a> {
     /// Where a point of the window leads, given in physical pixels. One on a bar leads nowhere.
     pub fn at(&self, point: Vec2) -> Option<Aim<'_>> {
         self.sheets[0].at(point)
+    }
+
+    /// Where the same point leads under a `see_through` viewport, for when nothing is hit in that.
+    pub fn beneath(&self, aim: Aim<'_>) -> Option<Aim<'_>> {
+        aim.pane.viewport.filter(|it| it.see_through)?;
+        let point = aim.pane.rect.min.as_vec2() + aim.share * aim.pane.rect.size().as_vec2();
+        let lower = self.sheets.iter().find_map(|Sheet { panes, .. }| {
+            Some(&panes[..panes.iter().position(|it| std::ptr::eq(it, aim.pane))?])
+        });
+        topmost(lower?, point)
     }
 
     /// Where [the pointer](Screen::pointer) leads.

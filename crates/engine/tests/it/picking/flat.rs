@@ -2,21 +2,6 @@
 
 use super::*;
 
-const EYE_2D: &str = r#"(id: "eye", components: {"Camera2d": (framing: Height(units: 8))}),"#;
-const DISC: &str = r#""Shape2d": Circle(radius: 1), "Renderer2d": ()"#;
-
-fn thing(id: &str, components: &str) -> String {
-    format!(r#"(id: "{id}", components: {{{components}}}, aspects: {{"Ear": ()}}),"#)
-}
-
-fn target(id: &str, components: &str) -> String {
-    thing(id, &format!(r#""Pickable": (), {components}"#))
-}
-
-fn seen_by(eye: &str, nodes: &[String]) -> Game {
-    begin(app_of(&format!("nodes: [{eye} {}]", nodes.concat()), MemorySource::new()), &[])
-}
-
 #[test]
 fn shapes_sprites_and_tiles_are_hit_where_they_are_drawn() {
     let turned =
@@ -125,4 +110,11 @@ fn the_interface_blocks_the_pointer_but_not_a_drag_that_is_under_way() {
     assert_eq!(heard(&game, "disc"), "");
     send(&mut game, &[to(0.5, 0.0), DOWN, to(-0.5, 0.0), UP]);
     assert_eq!(heard(&game, "disc"), "enter press leave start move end release");
+}
+
+#[test]
+fn a_view_that_draws_no_text_picks_none() {
+    let eye = EYE.replace('{', r#"{"Viewport": (sets: ["map"]), "#);
+    let word = target("word", r#""Text": (text: "HHHH", style: (size: 1))"#);
+    assert_eq!(under(&mut seen_by(&eye, &[word]), 0.0, 0.0), "");
 }

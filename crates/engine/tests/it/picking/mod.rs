@@ -1,5 +1,6 @@
 //! A window of 800 by 400 pixels and cameras that show 50 to the metre, so that each point is known.
 
+mod clear;
 mod drags;
 #[cfg(feature = "ui")]
 mod flat;
@@ -14,6 +15,8 @@ use crate::fixture::{app_with, assert_near, node, part, steps};
 
 const EYE: &str = r#"(id: "eye", components: {"Transform": (translation: (0, 0, 10)),
     "Camera": (projection: Orthographic(height: 8))}),"#;
+const EYE_2D: &str = r#"(id: "eye", components: {"Camera2d": (framing: Height(units: 8))}),"#;
+const DISC: &str = r#""Shape2d": Circle(radius: 1), "Renderer2d": ()"#;
 
 /// Writes down what its node is told.
 #[derive(Reflect, Clone, Default)]
@@ -56,6 +59,18 @@ fn cube(id: &str, [x, y, z]: [f32; 3], more: &str) -> String {
 
 fn pickable(id: &str, place: [f32; 3], fields: &str) -> String {
     cube(id, place, &format!(r#""Pickable": ({fields})"#))
+}
+
+fn thing(id: &str, components: &str) -> String {
+    format!(r#"(id: "{id}", components: {{{components}}}, aspects: {{"Ear": ()}}),"#)
+}
+
+fn target(id: &str, components: &str) -> String {
+    thing(id, &format!(r#""Pickable": (), {components}"#))
+}
+
+fn seen_by(eye: &str, nodes: &[String]) -> Game {
+    begin(app_of(&format!("nodes: [{eye} {}]", nodes.concat()), MemorySource::new()), &[])
 }
 
 fn with(field: &str, node: String) -> String {
