@@ -54,7 +54,8 @@ impl Aspect for Hud {
 
         cx.get_mut_at::<Transform>(self.ring)?.set_xy(grid.place_of(site));
         // The card makes way for the pointer.
-        let is_in_its_corner = point.is_some_and(|point| point.x > 0.0 && point.y < 0.0);
+        let &Screen { size, pointer, .. } = cx.singleton()?;
+        let is_in_its_corner = pointer.is_some_and(|it| it.cmpgt(size.as_vec2() / 2.0).all());
         cx.get_mut_at::<Layout>(self.card)?.align_self = is_in_its_corner.then_some(Align::Start);
         cx.get_mut_at::<Label>(self.age)?.text = format!("Age {age} of {}", genes.lifespan());
         let color = Color::hsv(genes.hue, 0.65, 1.0);

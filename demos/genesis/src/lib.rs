@@ -2,6 +2,7 @@
 
 mod cell;
 mod dish;
+mod eye;
 mod genes;
 mod grid;
 mod hud;
@@ -20,6 +21,7 @@ pub fn app() -> App {
         .component::<Cell>()
         .singleton(cell::Growth::default())
         .aspect::<Dish>()
+        .aspect::<eye::Eye>()
         .aspect::<hud::Hud>()
         .system(stage::FIXED_UPDATE, cell::grow_and_fade)
         .bind("pause", Key::Space)

@@ -187,3 +187,19 @@ fn a_played_run_goes_the_same_way_after_a_snapshot_a_rewind_or_a_replay() -> Res
         .ticks(70)
         .check()
 }
+
+#[test]
+fn the_dish_lies_along_the_window_whichever_way_that_is_longer() {
+    let mut game = app().build().unwrap();
+    for size in [Vec2::new(500.0, 1000.0), Vec2::new(1000.0, 560.0)] {
+        game.input(&RawEvent::Resized { size });
+        steps(&mut game, 2);
+        let corners = game.with_plugin(|_: &mut RenderPlugin, world| {
+            let viewports = Viewports::of(world);
+            [-1.0, 1.0].map(|way| viewports.panes()[0].project(Vec3::new(64.0, 30.0, 0.0) * way))
+        });
+        let [from, to] = corners.unwrap().map(Option::unwrap);
+        let filled = (to - from).abs() / size;
+        assert!(filled.min_element() > 0.78 && filled.max_element() < 1.0, "{filled}");
+    }
+}
