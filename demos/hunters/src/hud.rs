@@ -59,10 +59,15 @@ impl Aspect for Hud {
             (self.hint, hint.to_owned()),
             (self.verdict, verdict),
         ] {
-            cx.get_mut_at::<Label>(label)?.text = text;
+            // A label that is not written is not looked at again.
+            if cx.get_at::<Label>(label)?.text != text {
+                cx.get_mut_at::<Label>(label)?.text = text;
+            }
         }
         let breath = cx.simulation().aspect::<Leader>(self.leader)?.breath();
-        cx.get_mut_at::<ProgressBar>(self.breath)?.value = breath;
+        if cx.get_at::<ProgressBar>(self.breath)?.value != breath {
+            cx.get_mut_at::<ProgressBar>(self.breath)?.value = breath;
+        }
         Ok(cx.world_mut().set_active(self.dawn, tally.is_over())?)
     }
 }

@@ -86,8 +86,9 @@ impl Aspect for Hunter {
             cx.get_mut::<Collider2d>()?.mask ^= layer::SHEEP;
         }
         cx.get_mut::<SoundEmitter>()?.playing = prey.is_some();
-        let mark = cx.children()[0];
-        cx.world_mut().set_active(mark, prey.is_some())?;
+        if let Some(&mark) = cx.children().first() {
+            cx.world_mut().set_active(mark, prey.is_some())?;
+        }
         gait::go(cx, velocity)
     }
 }

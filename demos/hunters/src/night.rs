@@ -72,7 +72,8 @@ impl Aspect for Night {
                 Mood::Safe => &mut tally.safe,
             } += 1;
         }
-        tally.lost = self.sheep_count - tally.wandering - tally.following - tally.safe;
+        tally.lost =
+            self.sheep_count.saturating_sub(tally.wandering + tally.following + tally.safe);
         for &hunter in world.children(self.pack) {
             danger = danger.max(world.aspect::<Hunter>(hunter)?.menace);
         }
