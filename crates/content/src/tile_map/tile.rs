@@ -1,4 +1,4 @@
-use windback_math::Color;
+use windback_math::{Color, Vec2};
 
 use crate::Frame;
 
@@ -22,6 +22,11 @@ pub struct Tile {
     pub tint: Color,
     /// Whether it blocks the way, in a map that collides.
     pub solid: bool,
+    /// The part of a solid tile that blocks: a convex polygon, in a cell that reaches from (0, 0) to
+    /// (1, 1). It is flipped as the frame is. With no points, it is the whole cell.
+    pub shape: Vec<Vec2>,
+    /// Whether a solid tile blocks only what comes down on it.
+    pub one_way: bool,
 }
 
 impl Tile {
@@ -39,6 +44,27 @@ impl Tile {
     #[must_use]
     pub fn solid(self) -> Self {
         Self { solid: true, ..self }
+    }
+
+    /// Sets [`shape`](Self::shape).
+    #[must_use]
+    pub fn with_shape(self, shape: impl Into<Vec<Vec2>>) -> Self {
+        Self { shape: shape.into(), ..self }
+    }
+
+    /// Sets [`one_way`](Self::one_way).
+    #[must_use]
+    pub fn with_one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
+    }
+
+    /// The points of its [`shape`](Self::shape), after its flips.
+    pub fn flipped_shape(&self) -> impl Iterator<Item = Vec2> {
+        self.shape.iter().map(|&point| {
+            let Vec2 { x, y } =
+                if self.flip_diagonal { 1.0 - Vec2::new(point.y, point.x) } else { point };
+            Vec2::new(if self.flip_x { 1.0 - x } else { x }, if self.flip_y { 1.0 - y } else { y })
+        })
     }
 
     /// Sets [`flip_x`](Self::flip_x), [`flip_y`](Self::flip_y) and
@@ -65,6 +91,8 @@ impl Default for Tile {
             flip_diagonal: false,
             tint: Color::WHITE,
             solid: false,
+            shape: Vec::new(),
+            one_way: false,
         }
     }
 }

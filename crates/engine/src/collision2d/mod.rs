@@ -27,6 +27,7 @@ pub use windback_physics::flat::*;
 
 use crate::content::TileMap;
 use crate::ecs::{ChangeTick, Entity, World};
+use crate::math::Transform;
 use crate::physics::Problems;
 use crate::runtime::{App, Plugin, stage};
 use crate::scene::{Context, Result, Siblings, Simulation};
@@ -116,6 +117,7 @@ impl Plugin for Collision2dPlugin {
                     .signal(MOVER_HIT)
                     .requires::<Mover2d, Collider2d>()
                     .requires::<Mover2d, Shape2d>()
+                    .requires::<Mover2d, Transform>()
                     .rule(check_collider)
                     .rule(check_mover)
             });
@@ -138,12 +140,27 @@ fn check_mover(mover: &Mover2d, siblings: Siblings<'_>) -> Result<(), String> {
 }
 
 fn geometry_of(shape: Option<&Shape2d>, map: Option<&TileMap>) -> Result<Geometry2d, String> {
-    let geometry = match (shape, map.cloned()) {
-        (Some(shape), None) => Geometry2d::new(shape),
-        (None, Some(map)) => {
-            Geometry2d::tiles(map.size(), map.tile_size, move |it| map.is_solid(it))
-        }
-        _ => return Err("a Collider2d needs either a Shape2d or a TileMap beside it".into()),
-    };
-    geometry.map_err(|error| error.to_string())
+    match (shape, map) {
+        (Some(shape), None) => Geometry2d::new(shape).map_err(|error| error.to_string()),
+        (None, Some(map)) => geometry_of_map(map.clone()),
+        _ => Err("a Collider2d needs either a Shape2d or a TileMap beside it".into()),
+    }
+}
+
+fn geometry_of_map(map: TileMap) -> Result<Geometry2d, String> {
+    let (mut symbols, mut shapes) = (Vec::<char>::new(), Vec::new());
+    for (key, tile) in map.legend.iter().filter(|(_, tile)| tile.solid) {
+        let Ok(symbol) = key.parse() else { continue };
+        let points: Vec<_> = tile.flipped_shape().collect();
+        let shape =
+            if points.is_empty() { Ok(TileShape2d::default()) } else { TileShape2d::new(&points) };
+        let shape = shape.map_err(|error| format!("the tile {key:?}: {error}"))?;
+        symbols.push(symbol);
+        shapes.push(shape.with_one_way(tile.one_way));
+    }
+    // The legend's order is that of the characters.
+    Geometry2d::shaped_tiles(map.size(), map.tile_size, shapes, move |cell| {
+        symbols.binary_search(&map.symbol(cell)?).ok()
+    })
+    .map_err(|error| error.to_string())
 }

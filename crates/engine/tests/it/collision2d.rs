@@ -241,9 +241,14 @@ fn a_file_with_a_shape_that_cannot_be_used_is_refused_with_its_line_and_cause() 
             "convex",
         ),
         (r#""Shape2d": Circle(), "Mover2d": (velocity: (1e20, 0))"#, "Mover2d.velocity"),
+        (
+            r#""TileMap": (legend: {"/": (solid: true, shape: [(0, 0), (16, 0), (16, 16)])})"#,
+            r#"the tile "/": a point of a tile's shape"#,
+        ),
     ] {
-        let scene =
-            format!(r#"nodes: [(id: "a", components: {{"Collider2d": (), {components}}})]"#);
+        let scene = format!(
+            r#"nodes: [(id: "a", components: {{"Transform": (), "Collider2d": (), {components}}})]"#
+        );
         let error = app(&scene).build().map(drop).unwrap_err().to_string();
         assert!(error.contains("a.scene.ron:1:") && error.contains(cause), "{error}");
     }

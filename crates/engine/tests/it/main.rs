@@ -5,6 +5,7 @@ mod audio;
 mod characters;
 mod colliders;
 mod collision2d;
+mod collision2d_games;
 mod fades;
 mod fixture;
 mod joints;

@@ -27,7 +27,7 @@ mod query;
 mod triggers;
 mod world;
 
-pub use geometry::Geometry2d;
+pub use geometry::{Geometry2d, TileShape2d};
 pub use mover::{Moved2d, Side2d, Touch2d};
 pub use parameters::{Collider2d, Mover2d};
 pub use query::{Filter2d, Hit2d};

@@ -15,6 +15,8 @@ pub(super) struct Scope<'a, K> {
     pub(super) admits: &'a dyn Fn(&Slot<K>) -> bool,
     /// A query may see triggers, stops at what it starts in, and hits one-way walls from any side.
     pub(super) is_query: bool,
+    /// Whether one-way walls and tiles count.
+    pub(super) one_ways: bool,
 }
 
 /// A piece of a collider.
@@ -111,9 +113,13 @@ impl<K: Key2d> Nearby<K> {
             if !(scope.admits)(slot) {
                 return;
             }
-            let top = (slot.collider.one_way && !scope.is_query).then(|| slot.top());
             let (key, is_mover, is_tile) = (slot.key, slot.is_mover, slot.geometry.is_tiles());
             slot.geometry.pieces(&slot.pose, sweep, points, |piece, reach| {
+                let one_way = slot.collider.one_way || piece.one_way;
+                if one_way && !scope.one_ways {
+                    return;
+                }
+                let top = (one_way && !scope.is_query).then(|| slot.top());
                 let (first, Piece { id, origin, radius, .. }) = (corners.len(), piece);
                 add_corners(piece.corners, probe, corners);
                 let range = first..corners.len();

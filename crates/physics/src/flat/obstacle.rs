@@ -58,6 +58,11 @@ impl Probe {
         2.0 * (FULL - self.core) * self.outer
     }
 
+    /// How far it reaches from its middle against a direction.
+    pub(super) fn depth(&self, up: DVec2) -> f64 {
+        self.inward.iter().map(|it| it.dot(up)).fold(0.0, f64::max) + self.radius
+    }
+
     pub(super) fn bounds(&self, at: DVec2) -> Region {
         Region { min: at + self.half_box[0], max: at + self.half_box[1] }
     }

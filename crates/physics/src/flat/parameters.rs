@@ -10,7 +10,8 @@ use crate::parameters::{WITHIN_LIMIT, setters};
 pub struct Collider2d {
     /// Whether it only senses: movers pass through it, and it reports those that enter and leave.
     pub trigger: bool,
-    /// Whether a trigger senses walls and other triggers as well as movers.
+    /// Whether a trigger senses walls and other triggers as well as movers. One that is a mover
+    /// then passes through walls.
     pub senses_all: bool,
     /// Whether a wall blocks only what comes down on it, against its own Y axis.
     pub one_way: bool,
@@ -59,10 +60,13 @@ pub struct Mover2d {
     /// The steepest floor that it stands on and walks up, in radians, to at most 1.55 (89°).
     #[cfg_attr(feature = "reflect", reflect(min = 0.0, max = 1.55))]
     pub max_slope: f32,
+    /// The highest step that it walks up.
+    #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
+    pub step_height: f32,
     /// The deepest step that it walks down without leaving the floor. Slopes need none.
     #[cfg_attr(feature = "reflect", reflect(min = 0.0))]
     pub snap_distance: f32,
-    /// Whether it falls through one-way walls.
+    /// Whether it falls through one-way walls and tiles.
     pub drops_through: bool,
 }
 
@@ -74,6 +78,7 @@ impl Default for Mover2d {
             up: None,
             // 50°, so that ramps built at 45° are well within it.
             max_slope: 0.872_664_63,
+            step_height: 0.0,
             snap_distance: 0.0,
             drops_through: false,
         }
@@ -85,6 +90,7 @@ impl Mover2d {
         with_velocity => velocity: Vec2,
         with_gravity => gravity: Vec2,
         with_max_slope => max_slope: f32,
+        with_step_height => step_height: f32,
         with_snap_distance => snap_distance: f32,
         with_drops_through => drops_through: bool,
     }
@@ -96,6 +102,7 @@ impl Mover2d {
         check_each("Mover2d.gravity", self.gravity.extend(0.0), WITHIN_LIMIT)?;
         check_each("Mover2d.up", self.up.unwrap_or_default().extend(0.0), WITHIN_LIMIT)?;
         check("Mover2d.max_slope (in radians)", self.max_slope, 0.0..=1.55)?;
+        check("Mover2d.step_height", self.step_height, 0.0..=1e6)?;
         check("Mover2d.snap_distance", self.snap_distance, 0.0..=1e6)
     }
 }

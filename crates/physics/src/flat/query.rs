@@ -23,7 +23,7 @@ pub struct Filter2d<'a, K> {
     pub triggers: bool,
     /// Whether movers count.
     pub movers: bool,
-    /// Whether one-way walls count. If they do, they are solid from every side.
+    /// Whether one-way walls and tiles count. If they do, they are solid from every side.
     pub one_ways: bool,
     /// A collider to pass by, with those that it [owns](World2d::set_owner).
     pub excluded: Option<K>,
@@ -56,7 +56,6 @@ impl<'a, K: Key2d> Filter2d<'a, K> {
         slot.collider.layers & self.mask != 0
             && (self.triggers || !slot.collider.trigger)
             && (self.movers || !slot.is_mover)
-            && (self.one_ways || !slot.collider.one_way)
             && self.excluded.is_none_or(|it| it != slot.key && it != slot.owner)
             && self.predicate.is_none_or(|wanted| wanted(slot.key))
     }
@@ -92,7 +91,8 @@ pub struct Hit2d<K> {
 }
 
 fn point(at: Vec2) -> Piece<'static> {
-    Piece { corners: &[DVec2::ZERO], origin: at.as_dvec2(), radius: 0.0, id: IVec2::ZERO }
+    let origin = at.as_dvec2();
+    Piece { corners: &[DVec2::ZERO], origin, radius: 0.0, id: IVec2::ZERO, one_way: false }
 }
 
 fn each_piece(geometry: &Geometry2d, pose: &Affine2, mut visit: impl FnMut(Piece<'_>)) {
@@ -168,7 +168,12 @@ impl<K: Key2d> World2d<K> {
         filter: Filter2d<'_, K>,
     ) -> Option<Hit2d<K>> {
         let direction = direction.as_dvec2().try_normalize().filter(|_| reach >= 0.0)?;
-        let scope = Scope { world: self, admits: &|slot| filter.admits(slot), is_query: true };
+        let scope = Scope {
+            world: self,
+            admits: &|slot| filter.admits(slot),
+            is_query: true,
+            one_ways: filter.one_ways,
+        };
         let mut nearby = Nearby::new();
         let at = nearby.set_probe(piece);
         let stop = nearby.first_stop(scope, at, direction, reach.min(FARTHEST).into(), |_| true)?;
@@ -185,7 +190,12 @@ impl<K: Key2d> World2d<K> {
         counts: fn(f64) -> bool,
         found: &mut Vec<K>,
     ) {
-        let scope = Scope { world: self, admits: &|slot| filter.admits(slot), is_query: true };
+        let scope = Scope {
+            world: self,
+            admits: &|slot| filter.admits(slot),
+            is_query: true,
+            one_ways: filter.one_ways,
+        };
         let mut nearby = Nearby::new();
         let at = nearby.set_probe(piece);
         nearby.cover(scope, at, 0.0);

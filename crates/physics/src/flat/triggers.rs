@@ -24,10 +24,11 @@ impl<K: Key2d> World2d<K> {
     pub fn sense(&mut self) {
         let (mut changed, mut pairs) = (std::mem::take(&mut self.changed), Vec::new());
         let can_sense = !self.trees[1].is_empty() || !self.inside.is_empty();
-        for &key in changed.iter().filter(|_| can_sense) {
+        let places: Vec<_> = changed.iter().map(|&key| self.place(key).ok()).collect();
+        for (&key, &place) in changed.iter().zip(&places).filter(|_| can_sense) {
             pairs.extend(self.inside(key).map(|other| [key.min(other), key.max(other)]));
-            let Some(slot) = self.slot(key) else { continue };
-            let bounds = slot.swept_bounds(&self.turns).to_aabb();
+            let Some(slot) = place.map(|index| &self.slots[index]) else { continue };
+            let Some(bounds) = self.trees[slot.tree()].bounds(slot.item) else { continue };
             let near = self.trees[1 - slot.tree()..].iter().flat_map(|tree| tree.in_box(bounds));
             let sensed =
                 near.map(|(_, &it)| &self.slots[it as usize]).filter(|it| senses(slot, it));
@@ -61,8 +62,8 @@ impl<K: Key2d> World2d<K> {
                 self.set_inside(pair, entered);
             }
         }
-        for key in changed.drain(..) {
-            let Ok(index) = self.place(key) else { continue };
+        changed.clear();
+        for index in places.into_iter().flatten() {
             let slot = &mut self.slots[index];
             (slot.from, slot.turns, slot.is_changed) = (slot.pose, 0..0, false);
         }
@@ -122,9 +123,7 @@ impl<K: Key2d> World2d<K> {
 }
 
 fn senses<K: Key2d>(first: &Slot<K>, second: &Slot<K>) -> bool {
-    let one =
-        |a: &Slot<K>, b: &Slot<K>| a.collider.trigger && (b.is_mover || a.collider.senses_all);
-    (one(first, second) || one(second, first)) && first.meets(second)
+    (first.senses(second) || second.senses(first)) && first.meets(second)
 }
 
 #[derive(Default)]

@@ -62,6 +62,11 @@ impl<K: Key2d> Slot<K> {
         self.owner != other.owner && self.collider.meets(&other.collider)
     }
 
+    /// Whether it is a trigger for the other's kind.
+    pub(super) fn senses(&self, other: &Self) -> bool {
+        self.collider.trigger && (other.is_mover || self.collider.senses_all)
+    }
+
     /// The normal of its top, which a shear turns away from its Y axis.
     pub(super) fn top(&self) -> DVec2 {
         let matrix = self.pose.matrix2.as_dmat2();
@@ -72,7 +77,7 @@ impl<K: Key2d> Slot<K> {
         self.collider.trigger.into()
     }
 
-    pub(super) fn swept_bounds(&self, turns: &[Vec2]) -> Region {
+    fn swept_bounds(&self, turns: &[Vec2]) -> Region {
         let bounds = self.geometry.bounds(&self.pose);
         let start = if self.from.matrix2 == self.pose.matrix2 {
             bounds

@@ -12,6 +12,7 @@ use windback_math::{Affine2, Contour, DVec2, IVec2, PathStep, Shape2d, UVec2, Ve
 use windback_spatial::Octree;
 
 pub(super) use self::region::{Region, Sweep};
+pub use self::tiles::TileShape2d;
 use self::tiles::Tiles;
 use crate::error::{Error, check, check_each};
 use crate::parameters::WITHIN_LIMIT;
@@ -52,6 +53,8 @@ pub(super) struct Piece<'a> {
     pub(super) radius: f64,
     /// Its cell in a grid. In any other shape, X numbers it.
     pub(super) id: IVec2,
+    /// Whether it is a tile that is one-way by itself.
+    pub(super) one_way: bool,
 }
 
 impl Geometry2d {
@@ -89,11 +92,26 @@ impl Geometry2d {
         tile_size: Vec2,
         is_solid: impl Fn(IVec2) -> bool + Send + Sync + 'static,
     ) -> Result<Self, Error> {
+        let whole = vec![TileShape2d::default()];
+        Self::shaped_tiles(count, tile_size, whole, move |cell| is_solid(cell).then_some(0))
+    }
+
+    /// A grid like that of [`tiles`](Self::tiles), with slopes, slabs and one-way ledges.
+    ///
+    /// `shape_at` gives a cell's index in `shapes`. With none, or one beyond them, it is empty.
+    pub fn shaped_tiles(
+        count: UVec2,
+        tile_size: Vec2,
+        mut shapes: Vec<TileShape2d>,
+        shape_at: impl Fn(IVec2) -> Option<usize> + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
         for axis in 0..2 {
             check("the size of a tile", tile_size[axis], 1e-9..=1e9)?;
             check("the number of tiles along an axis", count[axis] as f32, 0.0..=1e6)?;
         }
-        let tiles = Tiles { count, size: tile_size.as_dvec2(), is_solid: Box::new(is_solid) };
+        let size = tile_size.as_dvec2();
+        shapes.iter_mut().flat_map(|shape| &mut shape.corners).for_each(|corner| *corner *= size);
+        let tiles = Tiles { count, size, shapes, shape_at: Box::new(shape_at) };
         Ok(Self(Arc::new(Form::Tiles(tiles))))
     }
 
@@ -196,13 +214,13 @@ impl Geometry2d {
         mut visit: impl FnMut(Piece<'_>, &mut f64),
     ) {
         let pose = pose.as_daffine2();
-        let mut place = |local: &[DVec2], origin, radius, id, reach: &mut f64| {
+        let mut place = |local: &[DVec2], origin, radius, id, one_way, reach: &mut f64| {
             scratch.clear();
             scratch.extend(local.iter().map(|&corner| pose.matrix2 * corner));
             if pose.matrix2.determinant() < 0.0 {
                 scratch.reverse();
             }
-            visit(Piece { corners: scratch, origin, radius, id }, reach);
+            visit(Piece { corners: scratch, origin, radius, id, one_way }, reach);
         };
         let localised = |sweep: &Sweep| {
             let inverse = pose.inverse();
@@ -218,22 +236,21 @@ impl Geometry2d {
                     Some(Some(scale)) => (corners, radius * scale),
                     Some(None) => (outline.get_or_init(|| round_off(corners, *radius)), 0.0),
                 };
-                place(corners, pose.translation, radius, IVec2::ZERO, &mut sweep.reach);
+                place(corners, pose.translation, radius, IVec2::ZERO, false, &mut sweep.reach);
             }
             Form::Several { pieces, tree, .. } => {
                 let mut local = localised(sweep);
                 local.through(tree, |index, local| {
                     let id = IVec2::new(index as i32, 0);
-                    place(&pieces[index], pose.translation, 0.0, id, &mut local.reach);
+                    place(&pieces[index], pose.translation, 0.0, id, false, &mut local.reach);
                 });
                 sweep.reach = local.reach;
             }
             Form::Tiles(tiles) => {
-                let (mut local, DVec2 { x, y }) = (localised(sweep), tiles.size);
-                let corners = [(0.0, 0.0), (x, 0.0), (x, y), (0.0, y)].map(DVec2::from);
-                tiles.along(&mut local, |cell, reach| {
+                let mut local = localised(sweep);
+                tiles.along(&mut local, |cell, shape, reach| {
                     let origin = pose.transform_point2(cell.as_dvec2() * tiles.size);
-                    place(&corners, origin, 0.0, cell, reach);
+                    place(&shape.corners, origin, 0.0, cell, shape.one_way, reach);
                 });
                 sweep.reach = local.reach;
             }

@@ -1,20 +1,59 @@
 use std::ops::RangeInclusive;
 
-use windback_math::{DVec2, IVec2, UVec2};
+use windback_math::{DVec2, IVec2, UVec2, Vec2};
 
-use super::{Region, Sweep};
+use super::{Region, Sweep, split};
+use crate::error::{Error, check_each};
+use crate::parameters::setters;
+
+/// The solid part of a cell, for [`Geometry2d::shaped_tiles`](super::Geometry2d::shaped_tiles).
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileShape2d {
+    /// Anticlockwise.
+    pub(super) corners: Vec<DVec2>,
+    /// Whether it blocks only what comes down on it, whatever the rest of the grid does.
+    pub one_way: bool,
+}
+
+/// The whole cell.
+impl Default for TileShape2d {
+    fn default() -> Self {
+        Self { corners: vec![DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y], one_way: false }
+    }
+}
+
+impl TileShape2d {
+    /// A convex polygon, in a cell that reaches from (0, 0) to (1, 1).
+    pub fn new(points: &[Vec2]) -> Result<Self, Error> {
+        for point in points {
+            check_each("a point of a tile's shape", point.extend(0.0), 0.0..=1.0)?;
+        }
+        let points: Vec<_> = points.iter().map(|point| point.as_dvec2()).collect();
+        let corners = split::as_convex(&points)
+            .ok_or(Error::UnsupportedShape("a tile's shape must be a convex polygon"))?;
+        Ok(Self { corners, one_way: false })
+    }
+
+    setters! { with_one_way => one_way: bool }
+}
 
 /// A grid whose cell (0, 0) has its least corner at the origin.
 pub(super) struct Tiles {
     pub(super) count: UVec2,
     pub(super) size: DVec2,
-    pub(super) is_solid: Box<dyn Fn(IVec2) -> bool + Send + Sync>,
+    /// Stretched to the size of a cell.
+    pub(super) shapes: Vec<TileShape2d>,
+    pub(super) shape_at: Box<dyn Fn(IVec2) -> Option<usize> + Send + Sync>,
 }
 
 impl Tiles {
     /// Visits the solid cells under a sweep, row by row in its direction, so that a long ray reads
     /// only the cells before its hit.
-    pub(super) fn along(&self, sweep: &mut Sweep, mut visit: impl FnMut(IVec2, &mut f64)) {
+    pub(super) fn along(
+        &self,
+        sweep: &mut Sweep,
+        mut visit: impl FnMut(IVec2, &TileShape2d, &mut f64),
+    ) {
         let (start, direction) = (sweep.start, sweep.direction);
         // When the box first and last touches a row or a column.
         let times = |axis: usize, line: i32| {
@@ -38,8 +77,9 @@ impl Tiles {
                 if times(0, x).0 > sweep.reach {
                     break;
                 }
-                if (self.is_solid)(IVec2::new(x, y)) {
-                    visit(IVec2::new(x, y), &mut sweep.reach);
+                let cell = IVec2::new(x, y);
+                if let Some(shape) = (self.shape_at)(cell).and_then(|it| self.shapes.get(it)) {
+                    visit(cell, shape, &mut sweep.reach);
                 }
             }
         }

@@ -4,6 +4,7 @@ mod escape;
 mod level;
 mod moved;
 mod push;
+mod stairs;
 
 use windback_math::{DVec2, Vec2};
 
@@ -126,11 +127,13 @@ impl<K: Key2d> Walk<K> {
         self.quirk = (self.quirk + 0.618_034).fract();
         self.turns.clear();
         self.moved.touches.clear();
-        let blocks = |it: &Slot<K>| own.meets(it) && !(mover.drops_through && it.collider.one_way);
-        let scope = Scope { world, admits: &blocks, is_query: false };
+        // A trigger that were stopped by what it senses could never enter it.
+        let blocks = |it: &Slot<K>| own.meets(it) && !own.senses(it);
+        let scope =
+            Scope { world, admits: &blocks, is_query: false, one_ways: !mover.drops_through };
         let (start, motion) = (self.at, self.velocity * dt);
 
-        let is_pushed = world.has_pushers && self.give_way(scope);
+        let is_pushed = world.has_pushers && self.give_way(scope, own);
         // One search serves the whole of most steps.
         let reach = motion.length() * if self.level.up == DVec2::ZERO { 1.0 } else { 3.0 };
         self.nearby.cover(scope, self.at, reach.min(2.0 * self.nearby.probe.outer));
@@ -139,17 +142,30 @@ impl<K: Key2d> Walk<K> {
 
         let set_out = self.at;
         self.slide(scope, motion, self.level);
+        if mover.step_height > 0.0 && self.before.is_on_floor() && !self.is_rising(self.velocity) {
+            self.climb(scope, set_out + motion, mover.step_height.into());
+        }
         let (velocity, along) = self.level.resolve(self.velocity, &self.normals);
         let is_walking = along.is_some_and(|normal| self.level.side(normal) == Side2d::Floor);
         let (up, mut velocity) = (self.level.up, if is_walking { self.velocity } else { velocity });
         if up != DVec2::ZERO {
-            self.find_floor(scope, mover, (self.at - set_out).perp_dot(up).abs(), velocity.dot(up));
+            self.find_floor(
+                scope,
+                mover,
+                (self.at - set_out).perp_dot(up).abs(),
+                self.is_rising(velocity),
+            );
         }
         if is_walking || self.moved.is_on_floor() {
             velocity -= up * velocity.dot(up).min(0.0);
         }
         self.velocity = velocity;
         start
+    }
+
+    /// Along an `up` that is not an axis, a level walk rises or falls by rounding.
+    fn is_rising(&self, velocity: DVec2) -> bool {
+        velocity.dot(self.level.up) > 1e-5 * self.velocity.length()
     }
 
     fn go(&mut self, by: DVec2) {
@@ -195,11 +211,9 @@ impl<K: Key2d> Walk<K> {
     }
 
     /// One that was on the floor follows it down, as far as the slopes account for.
-    fn find_floor(&mut self, scope: Scope<'_, K>, mover: &Mover2d, across: f64, rising: f64) {
+    fn find_floor(&mut self, scope: Scope<'_, K>, mover: &Mover2d, across: f64, is_rising: bool) {
         let (level, window) = (self.level, self.nearby.probe.window());
         let trodden = self.moved.touches.iter().filter(|touch| touch.side == Side2d::Floor);
-        // Along an `up` that is not an axis, a level walk rises or falls by rounding.
-        let is_rising = rising > 1e-5 * self.velocity.length();
         if is_rising && trodden.clone().next().is_none() {
             return;
         }

@@ -9,8 +9,11 @@ use crate::flat::geometry::Sweep;
 use crate::flat::nearby::Scope;
 use crate::flat::world::Slot;
 
-fn is_pusher<K>(slot: &Slot<K>) -> bool {
-    !slot.is_mover && slot.from != slot.pose
+/// Whether a mover has been put where a wall would carry it, as when one parent holds both.
+fn has_gone_with<K>(own: &Slot<K>, wall: &Slot<K>) -> bool {
+    let [from, to] = [own.from, own.pose].map(|pose| pose.translation.as_dvec2());
+    let size = to.abs().max(wall.pose.translation.abs().as_dvec2()).max_element();
+    from != to && carried(wall, from).distance(to) <= 0.01 * from.distance(to) + 1e-6 * size
 }
 
 /// Where a point would be, had it gone with a wall.
@@ -24,7 +27,9 @@ fn carried<K>(wall: &Slot<K>, point: DVec2) -> DVec2 {
 
 impl<K: Key2d> Walk<K> {
     /// Goes with its floor, and ahead of the walls that come at it. Returns whether any did either.
-    pub(super) fn give_way(&mut self, scope: Scope<'_, K>) -> bool {
+    pub(super) fn give_way(&mut self, scope: Scope<'_, K>, own: &Slot<K>) -> bool {
+        let is_pusher =
+            |slot: &Slot<K>| !slot.is_mover && slot.from != slot.pose && !has_gone_with(own, slot);
         let (start, world) = (self.at, scope.world);
         let floor = self.before.floor.and_then(|floor| world.slot(floor.other));
         let floor =

@@ -5,6 +5,8 @@ mod platforms;
 mod properties;
 mod seams;
 mod sliding;
+mod stairs;
+mod tiles;
 mod triggers;
 
 use windback_math::scalar;

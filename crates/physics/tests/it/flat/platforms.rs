@@ -154,3 +154,21 @@ fn up_may_point_anywhere() {
     assert_near(yard.steps(100), up * 0.5, 1e-4);
     assert!(yard.moved().is_on_floor());
 }
+
+#[test]
+fn one_that_is_moved_together_with_its_floor_is_not_carried_as_well() {
+    let mut yard = Yard::default();
+    let deck = yard.floor();
+    let bow = yard.wall(&rectangle(1.0, 4.0), at(2.0, 0.0));
+    let mut yard = yard.hero(&rectangle(1.0, 1.0), at(1.0, 0.5), GRAVITY);
+    yard.steps(1);
+    for tick in 1..=50_u8 {
+        let (by, own) = (v(-0.3, 0.1), yard.place());
+        let ship = by * f32::from(tick);
+        for (key, place) in [(deck, ship - Vec2::Y), (bow, ship + v(2.0, 0.0)), (HERO, own + by)] {
+            yard.world.set_pose(key, at(place.x, place.y)).unwrap();
+        }
+        assert_near(yard.steps(1), ship + v(1.0, 0.5), 1e-3);
+        assert!(yard.moved().is_on_floor() && yard.moved().wall().is_none());
+    }
+}

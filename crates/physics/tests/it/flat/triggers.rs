@@ -153,3 +153,23 @@ fn under_any_edits_events_alternate_and_agree_with_distances() {
     }
     assert!(count > 1000);
 }
+
+#[test]
+fn a_trigger_that_is_a_mover_passes_through_what_it_senses() {
+    for (senses_all, end, met) in [(false, 7.0, &[1][..]), (true, 12.0, &[1, 2])] {
+        let mut yard = Yard::default();
+        let target = yard.wall(&circle(0.5), at(4.0, 0.0));
+        yard.world.set_mover(target, Some(Mover2d::default())).unwrap();
+        yard.wall(&rectangle(1.0, 9.0), at(8.0, 0.0));
+        let (shape, bullet) = (Geometry2d::new(&circle(0.5)).unwrap(), trigger());
+        yard.world.insert(HERO, shape, at(0.0, 0.0), bullet.with_senses_all(senses_all)).unwrap();
+        yard.world.set_mover(HERO, Some(Mover2d::default())).unwrap();
+        let mut entered = Vec::new();
+        for _ in 0..40 {
+            yard.go(v(0.3, 0.0));
+            entered.extend(yard.world.events().iter().filter(|it| it.entered).map(|it| it.pair[1]));
+        }
+        assert_eq!(entered, met);
+        assert_near(yard.place(), v(end, 0.0), 1e-4);
+    }
+}
