@@ -109,9 +109,11 @@ impl<'a> Cover<'a> {
     /// The outer `None` is for one that is on its way, since nothing is drawn until it has come.
     fn sheet(&mut self, name: Option<&'a Ref<SpriteSheet>>) -> Option<Option<&SpriteSheet>> {
         let Some(name) = name.filter(|it| !it.name().is_empty()) else { return Some(None) };
-        let Scene { presentation, simulation, .. } = self.scene;
+        let Scene { presentation, simulation, is_shown, .. } = self.scene;
+        // As in drawing, the presentation's names hold for the whole of the world that is shown.
+        let resources = if is_shown { presentation.singleton() } else { simulation.singleton() };
         let sheet = self.sheets.entry(name).or_insert_with(|| {
-            let outcome = resource_in(presentation, simulation.singleton()?, name)?;
+            let outcome = resource_in(presentation, resources?, name)?;
             Some(outcome.unwrap_or_else(|error| SpriteSheet::unread([error]).into()))
         });
         sheet.as_deref().map(Some)
