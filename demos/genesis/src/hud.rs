@@ -46,7 +46,7 @@ impl Aspect for Hud {
             near.min_by(|a, b| distance(a).total_cmp(&distance(b))).copied()
         });
         // While the dish runs, cells come and go too fast to read, so the last one stays.
-        if nearest.is_some() || point.is_none() {
+        if nearest.is_some() || point.is_none() || is_paused {
             cx.world_mut().set_active(self.card, nearest.is_some())?;
         }
         cx.world_mut().set_active(self.ring, nearest.is_some())?;

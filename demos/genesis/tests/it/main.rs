@@ -176,6 +176,8 @@ fn a_drag_sows_one_lineage_along_its_way_the_card_tells_of_it_and_a_right_drag_c
 
     drag(&mut game, MouseButton::Right);
     assert_eq!((living(&game).len(), dish(&game).population), (0, 0));
+    let shown = game.presentation();
+    assert!(shown.has::<Inactive>(shown.find_id("card").unwrap()), "its cell has gone");
     steps(&mut game, 182);
     assert!(game.simulation().read::<&Cell>().is_empty(), "the dead fade within three seconds");
 }
