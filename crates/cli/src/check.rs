@@ -58,7 +58,16 @@ fn atlas_faults(resources: &Resources, name: &str) -> Vec<String> {
 }
 
 fn theme_faults(resources: &Resources, name: &str) -> Vec<String> {
-    resources.get(&Ref::<Theme>::new(name)).err().iter().map(ToString::to_string).collect()
+    let theme = match resources.get(&Ref::<Theme>::new(name)) {
+        Ok(theme) => theme,
+        Err(error) => return vec![error.to_string()],
+    };
+    let mut fonts: Vec<_> =
+        theme.styles.values().flat_map(|style| &style.font).chain(&theme.font).collect();
+    fonts.sort_unstable();
+    fonts.dedup();
+    let files = fonts.into_iter().filter(|font| Font::is_font_path(font.name()));
+    files.filter_map(|font| Some(check_font(resources, font).err()?.to_string())).collect()
 }
 
 /// What is wrong with a resource, if it is a material, a shader, an atlas or a theme.

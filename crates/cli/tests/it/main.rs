@@ -201,6 +201,17 @@ fn inspect_measures_models_and_images() {
 }
 
 #[test]
+fn check_fails_for_a_theme_s_missing_font_though_a_game_would_go_on() {
+    let project = Project::new();
+    for fields in [r#"font: "gone.ttf""#, r#"styles: {"title": (font: "gone.ttf")}"#] {
+        project.write("x.theme.ron", format!("(format: 1, {fields})"));
+        let outcome = project.run("check x.theme.ron");
+        assert_eq!(outcome.status, 1, "{}", outcome.errors);
+        assert!(outcome.errors.contains("gone.ttf: cannot be read"), "{}", outcome.errors);
+    }
+}
+
+#[test]
 fn check_reads_a_theme_by_itself_and_in_a_scene() {
     let project = Project::new();
     let scene = "(format: 1, resources: {\"x\": File(path: \"x.theme.ron\")})";
