@@ -10,11 +10,13 @@ const PATIENCE: f32 = 5.0;
 fn spoken(button: input::Button) -> String {
     let name = button.to_string();
     let name = name.trim_start_matches("Pad").trim_start_matches("Digit");
-    name.chars().fold(String::new(), |mut words, letter| {
+    let words = name.chars().fold(String::new(), |mut words, letter| {
         words.extend((letter.is_uppercase() && !words.is_empty()).then_some(' '));
         words.push(letter);
         words
-    })
+    });
+    // In full, a stick's directions do not fit their buttons.
+    words.replace("Left Stick ", "LS ").replace("Right Stick ", "RS ")
 }
 
 /// On a button: shows what one slot is bound to, and asks for something else when it is pressed.
