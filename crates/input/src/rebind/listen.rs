@@ -16,6 +16,8 @@ pub(super) enum Answer {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Listener {
     down: Vec<(Option<PadId>, Button)>,
+    /// The button that gave the last answer, for as long as it stays down.
+    answering: Option<(Option<PadId>, Button)>,
     /// Modifier keys that went down since the question. One is the answer only if it comes up alone.
     modifiers: Vec<Button>,
     pub(super) last_device: Option<Device>,
@@ -24,6 +26,18 @@ pub(super) struct Listener {
 impl Listener {
     pub(super) fn begin(&mut self) {
         self.modifiers.clear();
+    }
+
+    /// The event that was heard last has answered the question.
+    pub(super) fn answered(&mut self, event: &RawEvent) {
+        self.answering = self.down.last().copied().filter(|&down| presses(event, down));
+    }
+
+    /// Whether an event that has been heard carries on the press that answered, as a key's repeat or a
+    /// stick's further travel does.
+    pub(super) fn is_rest_of_answer(&mut self, event: &RawEvent) -> bool {
+        self.answering.take_if(|answering| !self.down.contains(answering));
+        self.answering.is_some_and(|answering| presses(event, answering))
     }
 
     /// The answer, if this event is one to a question about `device`.
@@ -83,5 +97,12 @@ impl Listener {
         self.down.retain(|&other| other != (pad, button));
         self.down.extend(pressed.then_some((pad, button)));
         (pressed != was_down).then_some((button, pressed))
+    }
+}
+
+fn presses(event: &RawEvent, (pad, button): (Option<PadId>, Button)) -> bool {
+    match *event {
+        RawEvent::Key { key, pressed } => pressed && button == key.into(),
+        _ => event.pad_levels().any(|it| (Some(it.0), it.1.into()) == (pad, button) && it.2 > 0.0),
     }
 }

@@ -197,13 +197,14 @@ impl Rebinds {
 
     /// Takes in an event. Returns whether it keeps the event, which is then for
     /// [`Collector::push_taken`](crate::Collector::push_taken). While it listens it keeps all but
-    /// news of the window and of where the cursor is.
+    /// news of the window and of where the cursor is, and afterwards the rest of the answering press.
     pub fn hear(&mut self, event: &RawEvent) -> bool {
         let device = self.listening.as_ref().map(|slot| slot.device);
         let answer = self.listener.hear(event, device.unwrap_or(Device::Pad));
         if let Some(answer) = answer
             && let Some(slot) = self.listening.take()
         {
+            self.listener.answered(event);
             let replaced = self.button(&slot);
             self.heard = Some(match answer {
                 Answer::Button(button, held) if self.set_heard(&slot, button, &held).is_ok() => {
@@ -213,11 +214,11 @@ impl Rebinds {
             });
         }
         use RawEvent::{CursorLeft, CursorMoved, FocusLost, Rescaled, Resized};
-        device.is_some()
-            && !matches!(
-                event,
-                CursorMoved { .. } | CursorLeft | Resized { .. } | Rescaled { .. } | FocusLost
-            )
+        let is_news = matches!(
+            event,
+            CursorMoved { .. } | CursorLeft | Resized { .. } | Rescaled { .. } | FocusLost
+        );
+        self.listener.is_rest_of_answer(event) || (device.is_some() && !is_news)
     }
 
     /// How listening ended, once.

@@ -41,6 +41,24 @@ fn listening_takes_the_next_new_press_on_the_slots_device() {
 }
 
 #[test]
+fn the_answering_press_is_kept_until_it_ends() {
+    let mut rebinds = Rebinds::new(defaults());
+    listen_to(&mut rebinds, Slot::keys("jump"), &down(Escape));
+    let kept = [down(Escape), down(K), down(Escape), up(Escape), down(Escape)];
+    assert_eq!(kept.map(|event| rebinds.hear(&event)), [true, false, true, false, false]);
+
+    let upward = |value| stick(0, 0.0, value)[1].clone();
+    listen_to(&mut rebinds, Slot::pad("jump"), &upward(0.7));
+    let kept = [1.0, 0.5, 0.0, 1.0].map(|value| rebinds.hear(&upward(value)));
+    assert_eq!(kept, [true, true, false, false]);
+
+    fn listen_to(rebinds: &mut Rebinds, slot: Slot, answer: &RawEvent) {
+        rebinds.listen(slot).unwrap();
+        assert!(rebinds.hear(answer) && rebinds.listening().is_none());
+    }
+}
+
+#[test]
 fn a_modifier_is_bound_alone_or_makes_a_shortcut_and_escape_cancels() {
     let mut rebinds = Rebinds::new(defaults());
     let mut fire = |events: &[RawEvent]| listen(&mut rebinds, Slot::keys("fire"), events);
