@@ -52,11 +52,13 @@ impl Cell {
     }
 }
 
+type Growing<'a> = (Entity, Mut<'a, Cell>, Mut<'a, Transform>, Mut<'a, Renderer2d>);
+
 /// Each tick. It is simulated, so the engine smooths it between ticks and winds it back.
 pub(crate) fn grow_and_fade(
     time: Single<Time>,
     growth: Single<Growth>,
-    mut cells: Query<(Entity, Mut<Cell>, Mut<Transform>, Mut<Renderer2d>)>,
+    mut cells: Query<Growing>,
     mut commands: Commands,
 ) {
     for (node, mut cell, mut transform, mut renderer) in cells.iter_mut() {

@@ -44,7 +44,7 @@ impl Aspect for Ship {
         let points = [[0.0, 0.2], [0.14, 0.0], [0.0, -0.2], [-0.14, 0.0]].map(Vec2::from).to_vec();
         let look = Renderer2d::filled(Color::srgb(1.0, 0.8, 0.3));
         for _ in 0..GEMS {
-            let parts = (somewhere(cx)?, Shape2d::Polygon { points: points.clone() }, look.clone());
+            let parts = (somewhere(cx)?, Shape2d::Polygon { points: points.clone() }, look);
             self.gems.push(cx.world_mut().spawn_node("gem", parts)?);
         }
         Ok(())

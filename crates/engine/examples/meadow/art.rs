@@ -73,7 +73,7 @@ fn ground(tile: u32, x: u32, y: u32) -> u32 {
         3..6 if y % 8 == 3 && (x + y + tile) % 16 < 4 => 0xa8dcf4ff,
         3..6 => 0x4494d4ff,
         _ if y % 8 == 7 || (x + y / 8 * 4) % 8 == 7 => 0x4c5060ff,
-        _ if y % 8 == 0 => 0xb4b8c4ff,
+        _ if y.is_multiple_of(8) => 0xb4b8c4ff,
         _ => 0x8c90a0ff,
     }
 }
