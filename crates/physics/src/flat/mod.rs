@@ -24,6 +24,8 @@ mod nearby;
 mod obstacle;
 mod parameters;
 mod query;
+mod rest;
+mod slot;
 mod triggers;
 mod world;
 

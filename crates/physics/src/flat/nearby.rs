@@ -6,7 +6,8 @@ use windback_math::{DVec2, IVec2};
 
 use super::geometry::{Piece, Region, Sweep};
 use super::obstacle::{Block, Corner, FULL, Feature, Obstacle, Probe, add_corners};
-use super::world::{Key2d, Slot, World2d};
+use super::slot::Slot;
+use super::world::{Key2d, World2d};
 
 /// The colliders that count.
 #[derive(Clone, Copy)]
@@ -68,6 +69,8 @@ pub(super) struct Nearby<K> {
     corners: Vec<Corner>,
     /// It has every piece that touches this.
     region: Region,
+    /// Holds all that it has searched for this probe.
+    pub(super) searched: Region,
     blocks: Vec<(usize, Block)>,
     points: Vec<DVec2>,
 }
@@ -75,12 +78,20 @@ pub(super) struct Nearby<K> {
 impl<K: Key2d> Nearby<K> {
     pub(super) fn new() -> Self {
         let (probe, pieces, corners, blocks, points) = Default::default();
-        Self { probe, pieces, corners, region: Region::EMPTY, blocks, points }
+        Self {
+            probe,
+            pieces,
+            corners,
+            region: Region::EMPTY,
+            searched: Region::EMPTY,
+            blocks,
+            points,
+        }
     }
 
     /// Returns the probe's place.
     pub(super) fn set_probe(&mut self, piece: Piece<'_>) -> DVec2 {
-        self.forget();
+        (self.region, self.searched) = (Region::EMPTY, Region::EMPTY);
         self.probe.set(piece)
     }
 
@@ -105,6 +116,7 @@ impl<K: Key2d> Nearby<K> {
 
     /// A sweep that moves ends soon after the first piece that is sure to stop it.
     fn gather(&mut self, scope: Scope<'_, K>, mut sweep: Sweep, at: DVec2) {
+        self.searched = self.searched.union(sweep.start.swept(sweep.direction * sweep.reach));
         let Self { probe, pieces, corners, points, .. } = self;
         pieces.clear();
         corners.clear();

@@ -7,7 +7,8 @@ use windback_math::{Affine2, DVec2, IVec2, Vec2};
 use super::geometry::{Geometry2d, Piece, Region, Sweep, check_pose};
 use super::nearby::{Nearby, Scope};
 use super::obstacle::FULL;
-use super::world::{Key2d, Slot, World2d};
+use super::slot::Slot;
+use super::world::{Key2d, World2d};
 use crate::parameters::setters;
 
 /// Longer than the world is wide.

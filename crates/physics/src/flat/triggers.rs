@@ -6,7 +6,8 @@ use windback_math::DVec2;
 
 use super::geometry::Sweep;
 use super::obstacle::{Corner, FULL, Obstacle, Probe, add_corners};
-use super::world::{Key2d, Slot, World2d};
+use super::slot::Slot;
+use super::world::{Key2d, World2d};
 
 /// Something has entered or left a trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

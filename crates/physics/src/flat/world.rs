@@ -1,13 +1,13 @@
 //! The colliders, and the changes that can be made to them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
-use windback_math::{Affine2, DVec2, Vec2};
-use windback_spatial::{ItemId, Octree};
+use windback_math::{Affine2, Vec2};
+use windback_spatial::Octree;
 
-use super::geometry::{Geometry2d, Region, Sweep, check_pose};
+use super::geometry::{Geometry2d, Sweep, check_pose};
 use super::mover::{Drive, Moved2d};
+use super::slot::Slot;
 use super::{Collider2d, Mover2d, TriggerEvent2d};
 use crate::Error;
 
@@ -30,6 +30,9 @@ pub struct World2d<K> {
     /// Of walls, and of triggers. An item's box holds all of its travel in this step.
     pub(super) trees: [Octree<u32>; 2],
     pub(super) movers: BTreeMap<K, Drive<K>>,
+    /// The movers that are left out of steps of `last_dt`, by the regions that they depend on.
+    pub(super) resting: Octree<K>,
+    pub(super) last_dt: f32,
     /// The keys that have changed or gone since triggers last sensed.
     pub(super) changed: Vec<K>,
     /// Whether any wall has travelled since then.
@@ -41,71 +44,23 @@ pub struct World2d<K> {
     pub(super) events: Vec<TriggerEvent2d<K>>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Slot<K> {
-    pub(super) key: K,
-    pub(super) owner: K,
-    pub(super) geometry: Geometry2d,
-    pub(super) collider: Collider2d,
-    pub(super) pose: Affine2,
-    /// Where its travel in this step began.
-    pub(super) from: Affine2,
-    /// Its part of the world's `turns`.
-    pub(super) turns: Range<u32>,
-    pub(super) item: ItemId,
-    pub(super) is_mover: bool,
-    pub(super) is_changed: bool,
-}
-
-impl<K: Key2d> Slot<K> {
-    pub(super) fn meets(&self, other: &Self) -> bool {
-        self.owner != other.owner && self.collider.meets(&other.collider)
-    }
-
-    /// Whether it is a trigger for the other's kind.
-    pub(super) fn senses(&self, other: &Self) -> bool {
-        self.collider.trigger && (other.is_mover || self.collider.senses_all)
-    }
-
-    /// The normal of its top, which a shear turns away from its Y axis.
-    pub(super) fn top(&self) -> DVec2 {
-        let matrix = self.pose.matrix2.as_dmat2();
-        matrix.x_axis.perp().normalize() * matrix.determinant().signum()
-    }
-
-    pub(super) fn tree(&self) -> usize {
-        self.collider.trigger.into()
-    }
-
-    fn swept_bounds(&self, turns: &[Vec2]) -> Region {
-        let bounds = self.geometry.bounds(&self.pose);
-        let start = if self.from.matrix2 == self.pose.matrix2 {
-            bounds
-        } else {
-            bounds.union(self.geometry.bounds(&self.from))
-        };
-        let end = self.pose.translation.as_dvec2();
-        self.path(turns).fold(start, |all, place| all.union(bounds.shifted(place - end)))
-    }
-
-    /// Its places in this step, from first to last.
-    pub(super) fn path<'a>(
-        &self,
-        turns: &'a [Vec2],
-    ) -> impl Iterator<Item = DVec2> + Clone + use<'a, K> {
-        let turns = turns[self.turns.start as usize..self.turns.end as usize].iter();
-        [self.from.translation]
-            .into_iter()
-            .chain(turns.copied())
-            .chain([self.pose.translation])
-            .map(Vec2::as_dvec2)
-    }
-}
-
 impl<K> Default for World2d<K> {
     fn default() -> Self {
         let (slots, places, trees, movers, changed, turns, inside, events) = Default::default();
-        Self { slots, places, trees, movers, changed, has_pushers: false, turns, inside, events }
+        let (resting, last_dt, has_pushers) = Default::default();
+        Self {
+            slots,
+            places,
+            trees,
+            movers,
+            resting,
+            last_dt,
+            changed,
+            has_pushers,
+            turns,
+            inside,
+            events,
+        }
     }
 }
 
@@ -132,7 +87,9 @@ impl<K: Key2d> World2d<K> {
         let item = self.trees[usize::from(collider.trigger)]
             .insert(geometry.bounds(&pose).to_aabb(), index as u32)
             .map_err(|_| Error::UnsupportedShape("there is no room for another collider"))?;
-        if let Some(slot) = self.slots.get_mut(index) {
+        if index < self.slots.len() {
+            self.wake_round(index);
+            let slot = &mut self.slots[index];
             _ = self.trees[slot.tree()].remove(slot.item);
             (slot.geometry, slot.collider, slot.pose, slot.item) = (geometry, collider, pose, item);
         } else {
@@ -146,6 +103,7 @@ impl<K: Key2d> World2d<K> {
                 from,
                 turns,
                 item,
+                rest: None,
                 is_mover,
                 is_changed,
             };
@@ -158,7 +116,9 @@ impl<K: Key2d> World2d<K> {
 
     /// Takes a collider out, and returns whether there was one. The next step reports it leaving.
     pub fn remove(&mut self, key: K) -> bool {
-        let Some(index) = self.places.remove(&key) else { return false };
+        let Ok(index) = self.place(key) else { return false };
+        self.wake_round(index);
+        self.places.remove(&key);
         let slot = self.slots.swap_remove(index);
         _ = self.trees[slot.tree()].remove(slot.item);
         self.movers.remove(&key);
@@ -179,7 +139,9 @@ impl<K: Key2d> World2d<K> {
     pub fn set_pose(&mut self, key: K, pose: Affine2) -> Result<(), Error> {
         check_pose(&pose)?;
         let index = self.place(key)?;
-        if std::mem::replace(&mut self.slots[index].pose, pose) != pose {
+        if self.slots[index].pose != pose {
+            self.wake_round(index);
+            self.slots[index].pose = pose;
             self.note_change(index);
         }
         Ok(())
@@ -189,6 +151,7 @@ impl<K: Key2d> World2d<K> {
     pub fn teleport(&mut self, key: K, pose: Affine2) -> Result<(), Error> {
         check_pose(&pose)?;
         let index = self.place(key)?;
+        self.wake_round(index);
         let slot = &mut self.slots[index];
         (slot.from, slot.pose, slot.turns) = (pose, pose, 0..0);
         self.movers.get_mut(&key).into_iter().for_each(|drive| drive.moved = Moved2d::default());
@@ -200,7 +163,10 @@ impl<K: Key2d> World2d<K> {
     pub fn set_mover(&mut self, key: K, mover: Option<Mover2d>) -> Result<(), Error> {
         mover.as_ref().map_or(Ok(()), Mover2d::validate)?;
         if let Some((mover, drive)) = mover.zip(self.movers.get_mut(&key)) {
-            drive.mover = mover;
+            let index = drive.slot;
+            if std::mem::replace(&mut drive.mover, mover) != mover {
+                self.wake(index);
+            }
             return Ok(());
         }
         let slot = self.place(key)?;
@@ -269,6 +235,7 @@ impl<K: Key2d> World2d<K> {
         if !std::mem::replace(&mut slot.is_changed, true) {
             self.changed.push(slot.key);
         }
+        self.wake_round(index);
     }
 
     /// Visits the colliders that a sweep may touch. `visit` may shorten its reach.

@@ -70,10 +70,11 @@ impl<K: Key2d> Walk<K> {
         Some(direction)
     }
 
-    /// Steps out of the mover that it overlaps most, stopped only by walls.
-    pub(super) fn leave_movers(&mut self, scope: Scope<'_, K>) {
+    /// Steps out of the mover that it overlaps most, stopped only by walls. Returns whether there
+    /// was one.
+    pub(super) fn leave_movers(&mut self, scope: Scope<'_, K>) -> bool {
         let Some(Feature { distance, normal, .. }) = self.deepest(scope, self.at, true) else {
-            return;
+            return false;
         };
         // Those that were put in one place fan out, and do not all go one way.
         let aside = if -distance > self.nearby.probe.inner { 2.0 * self.quirk - 1.0 } else { 0.0 };
@@ -81,6 +82,7 @@ impl<K: Key2d> Walk<K> {
         self.nearby.forget();
         self.slide(walls, (normal + normal.perp() * aside) * -distance, Level::default());
         self.nearby.forget();
+        true
     }
 
     fn way_out(&mut self, scope: Scope<'_, K>, direction: DVec2, limit: f64) -> Option<f64> {

@@ -13,7 +13,8 @@ pub use self::moved::{Moved2d, Side2d, Touch2d};
 use super::Mover2d;
 use super::geometry::{Region, Sweep};
 use super::nearby::{Nearby, Scope, Stop};
-use super::world::{Key2d, Slot, World2d};
+use super::slot::Slot;
+use super::world::{Key2d, World2d};
 use crate::error::{Error, check};
 use crate::parameters::WITHIN_LIMIT;
 
@@ -36,11 +37,18 @@ impl<K: Key2d> World2d<K> {
         let limit = |it: DVec2| {
             it.as_vec2().clamp(Vec2::splat(*WITHIN_LIMIT.start()), Vec2::splat(*WITHIN_LIMIT.end()))
         };
+        if std::mem::replace(&mut self.last_dt, dt) != dt {
+            movers.values().for_each(|drive| self.wake(drive.slot));
+        }
         for Drive { slot: index, mover, moved } in movers.values_mut() {
+            walk.quirk = (walk.quirk + 0.618_034).fract();
+            if self.slots[*index].rest.is_some() {
+                continue;
+            }
             std::mem::swap(&mut walk.before, moved);
             let start = walk.run(self, &self.slots[*index], mover, dt.into());
             std::mem::swap(&mut walk.moved, moved);
-            mover.velocity = limit(walk.velocity);
+            let velocity = std::mem::replace(&mut mover.velocity, limit(walk.velocity));
 
             let slot = &mut self.slots[*index];
             let origin = slot.pose.translation.as_dvec2();
@@ -53,6 +61,8 @@ impl<K: Key2d> World2d<K> {
                 );
                 (slot.turns, slot.pose.translation) = (first..self.turns.len() as u32, end);
                 self.note_change(*index);
+            } else if !walk.is_jostled && velocity == mover.velocity && *moved == walk.before {
+                self.rest(*index, walk.nearby.searched);
             }
         }
         self.movers = movers;
@@ -77,7 +87,11 @@ impl<K: Key2d> World2d<K> {
 
     /// Gives a mover back what it [had touched](Self::moved) in a saved game.
     pub fn recall_move(&mut self, key: K, moved: Moved2d<K>) -> Result<(), Error> {
-        self.movers.get_mut(&key).map(|drive| drive.moved = moved).ok_or(Error::NoSuchCollider)
+        let drive = self.movers.get_mut(&key).ok_or(Error::NoSuchCollider)?;
+        drive.moved = moved;
+        let index = drive.slot;
+        self.wake(index);
+        Ok(())
     }
 }
 
@@ -89,6 +103,8 @@ struct Walk<K> {
     velocity: DVec2,
     /// From 0 to 1, and different for each mover.
     quirk: f64,
+    /// Whether a wall pushed it or it overlapped a mover, so that the next step may go otherwise.
+    is_jostled: bool,
     /// Where each leg of its way began.
     turns: Vec<DVec2>,
     /// Of the surfaces at which the last slide ended.
@@ -108,6 +124,7 @@ impl<K: Key2d> Walk<K> {
             at,
             velocity,
             quirk,
+            is_jostled: false,
             turns,
             normals,
             before,
@@ -124,7 +141,6 @@ impl<K: Key2d> Walk<K> {
         });
         self.velocity = mover.velocity.as_dvec2() + mover.gravity.as_dvec2() * dt;
         (self.level, self.moved.floor, self.moved.is_crushed) = (Level::of(mover), None, false);
-        self.quirk = (self.quirk + 0.618_034).fract();
         self.turns.clear();
         self.moved.touches.clear();
         // A trigger that were stopped by what it senses could never enter it.
@@ -138,7 +154,7 @@ impl<K: Key2d> Walk<K> {
         let reach = motion.length() * if self.level.up == DVec2::ZERO { 1.0 } else { 3.0 };
         self.nearby.cover(scope, self.at, reach.min(2.0 * self.nearby.probe.outer));
         self.escape(scope, is_pushed || self.before.is_crushed);
-        self.leave_movers(scope);
+        self.is_jostled = self.leave_movers(scope) || is_pushed;
 
         let set_out = self.at;
         self.slide(scope, motion, self.level);

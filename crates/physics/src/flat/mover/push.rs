@@ -7,7 +7,7 @@ use super::level::Level;
 use crate::flat::Key2d;
 use crate::flat::geometry::Sweep;
 use crate::flat::nearby::Scope;
-use crate::flat::world::Slot;
+use crate::flat::slot::Slot;
 
 /// Whether a mover has been put where a wall would carry it, as when one parent holds both.
 fn has_gone_with<K>(own: &Slot<K>, wall: &Slot<K>) -> bool {

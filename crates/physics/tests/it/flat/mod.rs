@@ -3,6 +3,7 @@
 mod bad_input;
 mod platforms;
 mod properties;
+mod rest;
 mod seams;
 mod sliding;
 mod stairs;

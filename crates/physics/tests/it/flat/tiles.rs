@@ -1,9 +1,12 @@
 //! Tiles with shapes of their own.
 
+use windback_math::Rng;
+
 use super::*;
 
 /// `/` and `%` are slopes of 45°, `a` and `b` one of half that, and `-` is a one-way ledge.
-fn level(rows: &'static [&'static str], pose: Affine2) -> Yard {
+pub(super) fn level(rows: &[impl ToString], pose: Affine2) -> Yard {
+    let rows: Vec<_> = rows.iter().map(ToString::to_string).collect();
     let shape = |points: &[(f32, f32)]| {
         TileShape2d::new(&points.iter().map(|&it| it.into()).collect::<Vec<_>>()).unwrap()
     };
@@ -16,8 +19,8 @@ fn level(rows: &'static [&'static str], pose: Affine2) -> Yard {
         TileShape2d::default().with_one_way(true),
     ];
     let count = UVec2::new(rows[0].len() as u32, rows.len() as u32);
-    let grid = Geometry2d::shaped_tiles(count, Vec2::ONE, shapes, |cell| {
-        let row = rows[rows.len() - 1 - cell.y as usize];
+    let grid = Geometry2d::shaped_tiles(count, Vec2::ONE, shapes, move |cell| {
+        let row = &rows[rows.len() - 1 - cell.y as usize];
         "#/%ab-".find(char::from(row.as_bytes()[cell.x as usize]))
     });
     let mut yard = Yard::default();
@@ -79,6 +82,50 @@ fn a_one_way_tile_is_one_way_among_solid_ones() {
         let filter = Filter2d::default().with_one_ways(one_ways);
         let hit = world.cast_ray(v(2.5, 5.0), Vec2::NEG_Y, 9.0, filter);
         assert_eq!(hit.map(|hit| hit.distance), Some(distance));
+    }
+}
+
+/// Sixteen cells by ten, within solid ones.
+pub(super) fn random_level(rng: &mut Rng) -> Yard {
+    let mut cell = |x, y| match (x, y) {
+        (0 | 15, _) | (_, 0 | 9) => '#',
+        (_, 1 | 2) => '.',
+        _ => char::from(*rng.pick(b"#/%ab--...........").unwrap()),
+    };
+    let rows: Vec<String> = (0..10).map(|y| (0..16).map(|x| cell(x, y)).collect()).collect();
+    level(&rows, at(0.0, 0.0))
+}
+
+#[test]
+fn a_hero_that_runs_and_jumps_at_random_is_never_in_a_tile_or_thrown() {
+    let (mut rng, walls) =
+        (Rng::new(3), Filter2d::default().with_one_ways(false).with_movers(false));
+    for round in 0..60 {
+        let figure = &figures()[round % 4];
+        let size = *rng.pick(&[v(1.0, 1.0), v(0.6, 0.6), v(0.8, 1.4)]).unwrap();
+        let pose = at(8.0, 8.0) * Affine2::from_scale(size);
+        let mut yard = random_level(&mut rng).hero(figure, pose, GRAVITY * 3.0);
+        let step = *rng.pick(&[0.0, 0.3, 0.55]).unwrap();
+        yard.edit(|mover| (mover.step_height, mover.snap_distance) = (step, step));
+        let (shape, mut speed) = (Geometry2d::new(figure).unwrap(), 0.0);
+        for tick in 0..500 {
+            if rng.chance(0.04) {
+                speed = *rng.pick(&[-7.0, -2.0, 0.0, 2.0, 7.0]).unwrap();
+            }
+            if yard.moved().is_on_floor() && rng.chance(0.04) {
+                yard.edit(|mover| mover.velocity.y = 14.0);
+            }
+            let (place, fall) = (yard.place(), yard.velocity().y.abs());
+            let next = yard.walk(speed);
+            let core = yard.world.pose(HERO).unwrap() * Affine2::from_scale(Vec2::splat(0.99));
+            assert!(
+                yard.world.overlapping(&shape, core, walls).is_empty()
+                    && !yard.moved().is_crushed
+                    && next.distance(place) < (fall + 20.0) * DT + 1.5 * step,
+                "round {round}, tick {tick}: from {place} to {next}, {:?}",
+                yard.moved()
+            );
+        }
     }
 }
 
