@@ -26,7 +26,7 @@ pub use assets::{MaterialId, MeshId, PanoramaId, TextureId};
 pub use camera::{Camera, Projection, ToneCurve};
 pub use canvas::{
     Blending, Camera2d, Canvas, CanvasImage, CanvasSprite, CanvasView, Framing, LineCap, LineJoin,
-    Paint, Place, SheetTile, Stroke, TileSheet, Viewpoint2d,
+    Paint, Place, SheetTile, Stamp, Stroke, TileSheet, Viewpoint2d,
 };
 pub use composition::{Backdrop, Composition, Layer, PixelRect};
 pub use error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use windback_ecs::{ChangeTick, Entity, World};
-use windback_math::Affine3A;
+use windback_math::{Affine2, Affine3A};
 
 use crate::state::State;
 use crate::tree::edit::refresh_activity;
@@ -59,6 +59,12 @@ impl Simulation {
     #[inline]
     pub fn drawn(&self, transform: &WorldTransform) -> Affine3A {
         transform.blended(self.step, self.blend)
+    }
+
+    /// What [`drawn`](Self::drawn) does to the XY plane, seen along Z. It takes half the work.
+    #[inline]
+    pub fn drawn_2d(&self, transform: &WorldTransform) -> Affine2 {
+        transform.blended_2d(self.step, self.blend)
     }
 
     /// Whether the last step moved it, so that [`drawn`](Self::drawn) differs from frame to frame.

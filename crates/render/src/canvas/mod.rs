@@ -6,6 +6,7 @@ mod outlines;
 mod paint;
 mod place;
 mod sprite;
+mod stamp;
 mod tessellate;
 pub(crate) mod tiles;
 mod view;
@@ -24,6 +25,7 @@ use outlines::{Outline, Outlines};
 pub use paint::{Blending, LineCap, LineJoin, Paint, Stroke};
 pub use place::Place;
 pub use sprite::{CanvasImage, CanvasSprite};
+pub use stamp::Stamp;
 pub use tiles::{SheetTile, TileSheet};
 pub use view::CanvasView;
 

@@ -1,6 +1,6 @@
 //! An entity's place in the world, and the one before it.
 
-use windback_math::{Affine3A, Transform, Vec3};
+use windback_math::{Affine2, Affine3A, Transform, Vec3};
 
 /// Where an entity was in the world when transforms were last propagated. Every entity with a
 /// `Transform` is given one.
@@ -14,6 +14,9 @@ pub struct WorldTransform {
     step: u64,
     motion: Motion,
 }
+
+/// Below this turn (about 0.05 rad), blending the matrices shrinks by under 0.04%.
+const SMALL_TURN: f32 = 0.0025;
 
 const _: () = assert!(size_of::<WorldTransform>() == 128);
 
@@ -65,8 +68,6 @@ impl WorldTransform {
 
     #[inline]
     pub(crate) fn blended(&self, step: u64, blend: f32) -> Affine3A {
-        // Below this turn (about 0.05 rad), blending the matrices shrinks by under 0.04%.
-        const SMALL_TURN: f32 = 0.0025;
         if !self.moved_in(step) || blend >= 1.0 {
             return self.current;
         }
@@ -82,6 +83,30 @@ impl WorldTransform {
             blend_turning(from, to, blend)
         }
     }
+
+    #[inline]
+    pub(crate) fn blended_2d(&self, step: u64, blend: f32) -> Affine2 {
+        let to = flat(&self.current);
+        if !self.moved_in(step) || blend >= 1.0 {
+            return to;
+        }
+        let from = flat(&Affine3A::from_cols_array(&self.previous));
+        let change = to.matrix2 - from.matrix2;
+        let near = |axis| {
+            change.col(axis).length_squared() <= SMALL_TURN * to.matrix2.col(axis).length_squared()
+        };
+        if near(0) && near(1) {
+            let matrix2 = from.matrix2 + change * blend;
+            Affine2 { matrix2, translation: from.translation.lerp(to.translation, blend) }
+        } else {
+            flat(&blend_turning(&Affine3A::from_cols_array(&self.previous), &self.current, blend))
+        }
+    }
+}
+
+#[inline]
+fn flat(pose: &Affine3A) -> Affine2 {
+    Affine2::from_cols(pose.x_axis.truncate(), pose.y_axis.truncate(), pose.translation.truncate())
 }
 
 #[inline(never)]

@@ -94,28 +94,30 @@ impl Extractor {
         let simulated = source.simulation.read::<&WorldTransform>();
         let shown = source.presentation.read::<&WorldTransform>();
         let shapes = Half::BOTH.map(|half| half.of(source).read::<(&Shape2d, &Renderer2d)>());
-        let y_of = |figure| match simulated.get(figure) {
-            Some(place) => Some(source.simulation.drawn(place).translation.y),
-            None => Some(shown.get(figure)?.translation().y),
-        };
+        // A figure's parts come in a row, and share the very same number.
+        let mut last = (Entity::NONE, None);
         for &(half, index) in &self.order {
             let mirror = &self.mirrors[half as usize];
             let Some(Entry { entity, stacking, sprite, has_more }) = mirror.entry(index) else {
                 continue;
             };
             let place = match half {
-                Half::Simulation => simulated.get(*entity).map(|it| source.simulation.drawn(it)),
-                Half::Presentation => shown.get(*entity).map(|it| *it.affine()),
+                Half::Simulation => {
+                    simulated.get(*entity).map(|it| Place::new(source.simulation.drawn_2d(it)))
+                }
+                Half::Presentation => shown.get(*entity).map(|it| Place::from(*it.affine())),
             };
-            let Some(mut place) = place.map(Place::from) else { continue };
+            let Some(mut place) = place else { continue };
             (place.layer, place.z) = (stacking.layer, stacking.z.into());
             if let Some((figure, offset)) = stacking.figure {
-                let y = if figure == *entity {
-                    Some(place.transform.translation.y)
-                } else {
-                    y_of(figure)
-                };
-                place.sort_y = y.map(|y| y + offset);
+                if figure == *entity && last.0 != figure {
+                    last = (figure, Some(place.transform.translation.y));
+                } else if last.0 != figure {
+                    let slid = simulated.get(figure).map(|it| source.simulation.drawn(it));
+                    let pose = slid.or_else(|| Some(*shown.get(figure)?.affine()));
+                    last = (figure, pose.map(|it| it.translation.y));
+                }
+                place.sort_y = last.1.map(|y| y + offset);
             }
             if *has_more {
                 if let Some(tiles) = mirror.tiles_of(*entity) {

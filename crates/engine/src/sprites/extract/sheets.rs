@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use windback_render::{Canvas, CanvasImage, CanvasSprite, PixelRect, Place};
+use windback_render::{Canvas, CanvasImage, CanvasSprite, PixelRect, Place, Stamp};
 
 use crate::content::{AtlasRegion, Image, Sampling, SpriteSheet};
 use crate::math::UVec2;
@@ -20,7 +20,7 @@ const MOST_SAID: usize = 1000;
 /// A sprite with its frame looked up.
 pub(super) struct Look {
     ink: Ink,
-    sprite: CanvasSprite,
+    stamp: Stamp,
     /// It is a placeholder because of its flipbook.
     pub(super) lacks_clip: bool,
 }
@@ -148,7 +148,7 @@ impl Sheets {
         if !sprite.has_source() {
             return Some(Look {
                 ink: Ink::WHITE,
-                sprite: tinted(sprite.size_in(None)),
+                stamp: Stamp::from(&tinted(sprite.size_in(None))),
                 lacks_clip: false,
             });
         }
@@ -160,15 +160,15 @@ impl Sheets {
             let ink = Ink::new(slot, Some(sprite.sampling.unwrap_or(sheet.atlas().sampling)));
             return Some(Look {
                 ink,
-                sprite: tinted(size).with_region(pixels(cutout.region)),
+                stamp: Stamp::from(&tinted(size).with_region(pixels(cutout.region))),
                 lacks_clip,
             });
         }
         if let Some(fault) = frame_fault(sprite, sheet) {
             self.say(format!("{}: {fault}", owner()));
         }
-        let sprite = plain(size).with_region(Self::placeholder_region());
-        Some(Look { ink: Ink::new(slot, None), sprite, lacks_clip })
+        let stamp = Stamp::from(&plain(size).with_region(Self::placeholder_region()));
+        Some(Look { ink: Ink::new(slot, None), stamp, lacks_clip })
     }
 
     /// Four of its squares, which show even in a small sprite.
@@ -176,14 +176,13 @@ impl Sheets {
         PixelRect::of_size(UVec2::splat(16))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn state(&mut self, canvas: &mut Canvas, look: &Look, place: Place) {
-        let mut sprite = look.sprite;
-        sprite.image = match self.last {
+        let image = match self.last {
             Some((ink, image)) if ink == look.ink => image,
             _ => self.image(canvas, look.ink),
         };
-        canvas.sprite(&sprite, place);
+        canvas.stamp(&look.stamp, image, place);
     }
 
     pub(super) fn placeholder(&mut self, canvas: &mut Canvas) -> CanvasImage {
