@@ -4,6 +4,8 @@
 //! A `Camera2d` shows them.
 
 mod check;
+#[cfg(all(feature = "render", feature = "spatial"))]
+mod draw_order;
 #[cfg(feature = "render")]
 mod extract;
 mod flipbook;
@@ -20,6 +22,8 @@ mod stacking;
 use std::sync::Arc;
 
 pub use check::check_sprites;
+#[cfg(all(feature = "render", feature = "spatial"))]
+pub(crate) use draw_order::DrawOrder;
 #[cfg(feature = "render")]
 pub(crate) use extract::Extractor;
 pub use flipbook::{FLIPBOOK_FINISHED, Flipbook};
@@ -29,8 +33,6 @@ pub use renderer::Renderer2d;
 #[cfg(feature = "render")]
 pub use sketch::Sketch;
 pub use sprite::Sprite;
-#[cfg(feature = "render")]
-pub(crate) use stacking::DrawOrder;
 
 use crate::content::Source;
 pub use crate::content::{

@@ -96,6 +96,29 @@ fn a_moving_sprite_is_drawn_between_its_last_two_places() {
 }
 
 #[test]
+fn a_flat_pose_is_blended_as_the_whole_pose_is() {
+    let mut game = disk(&at("it", [0, 0], "", ""))
+        .app()
+        .system(stage::FIXED_UPDATE, whirl)
+        .system(stage::UPDATE, compare)
+        .build()
+        .unwrap();
+    fn whirl(mut all: Query<&mut Transform>, time: Single<Time>) {
+        all.for_each(|it| {
+            it.rotate_z([0.01, 1.0][time.steps as usize % 2]);
+            it.translation += Vec3::new(1.0, 2.0, 3.0);
+        });
+    }
+    fn compare(simulation: Single<Simulation>) {
+        let place = simulation.get(simulation.find_id("it").unwrap()).unwrap();
+        let whole = Place::from(simulation.drawn(place)).transform;
+        assert!(simulation.drawn_2d(place).abs_diff_eq(whole, 1e-6));
+    }
+    (0..12).for_each(|_| game.frame(Duration::from_millis(7)).unwrap());
+    assert!(game.ticks() > 3 && game.faults().is_empty());
+}
+
+#[test]
 fn a_still_frame_uploads_nothing_and_an_edit_of_a_large_map_little() {
     let nodes = at("map", [0, 0], "", r#""TileMap": ()"#)
         + &at("it", [1, 1], "", r#""Sprite": (source: "cells")"#);
