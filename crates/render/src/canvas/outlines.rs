@@ -12,7 +12,8 @@ use crate::{LineCap, LineJoin, Stroke};
 /// A shape is tessellated at about its size in pixels, but no larger than this, within which
 /// `f32` still tells a hundredth of a pixel.
 const LARGEST: f32 = 65_536.0;
-/// How many sizes are told apart, from one to its double. A soft edge is then within 5% of a pixel.
+/// How many sizes are told apart, from one to its double. The next larger is taken, so a soft edge
+/// is up to 8% narrower than a pixel. If it were wider, an edge between pixels would have a halo.
 const STEPS_FOR_EDGES: f32 = 8.0;
 /// The same for a stroke whose width is in pixels, which is then right to about 1%.
 const STEPS_FOR_WIDTHS: f32 = 32.0;
@@ -85,8 +86,8 @@ pub(super) struct Meshes {
     gatherings: u64,
 }
 
-fn stepped(value: f32, steps_an_octave: f32) -> f32 {
-    scalar::exp2((scalar::log2(value) * steps_an_octave).round() / steps_an_octave)
+fn stepped(value: f32, steps_an_octave: f32, round: fn(f32) -> f32) -> f32 {
+    scalar::exp2(round(scalar::log2(value) * steps_an_octave) / steps_an_octave)
 }
 
 impl Meshes {
@@ -104,8 +105,11 @@ impl Meshes {
             stroke.map(|it| it.width * if it.in_pixels { pixel } else { scale.max_element() });
         // What is thinner than a pixel is drawn one wide, and fainter.
         let is_even = stroke.is_some_and(|it| it.in_pixels) || pixels.is_some_and(|it| it < 1.0);
-        let steps = if is_even { STEPS_FOR_WIDTHS } else { STEPS_FOR_EDGES };
-        let scale = scale.map(|it| stepped(it, steps));
+        let scale = scale.map(|it| match is_even {
+            true => stepped(it, STEPS_FOR_WIDTHS, f32::round),
+            // Rounding, as in a shape that turns, must not move a whole power of two up a step.
+            false => stepped(it, STEPS_FOR_EDGES, |steps| (steps - 0.01).ceil()),
+        });
 
         let own_width = stroke.filter(|_| !is_even).map_or(0.0, |it| it.width);
         let reach = (outline.bounds.0.abs().max(outline.bounds.1.abs()) + own_width) * scale;

@@ -115,7 +115,7 @@ fn a_width_in_pixels_and_a_soft_edge_stay_the_same_at_any_zoom() {
             let place = posed([1.025, 1.0], 0.0, [0.0; 2]);
             let picture = easel.picture(|it| it.shape(&shape, &Paint::default(), place));
             for (x, covered) in [(9.5, 1.0), (10.5, 0.25), (11.5, 0.0)] {
-                assert!((picture.at(x, 0.5).x - covered).abs() < 0.02, "{shape:?} at {x}");
+                assert!((picture.at(x, 0.5).x - covered).abs() < 0.03, "{shape:?} at {x}");
             }
         }
     }
@@ -136,7 +136,7 @@ fn a_translucent_stroke_is_even_where_it_crosses_itself() {
 fn tangled_polygons_and_their_strokes_have_no_cracks_and_no_stray_marks() {
     let (mut easel, mut rng) = (Easel::on(Api::Gl), Rng::new(5));
     let half_red = Color { a: 0.5, ..RED };
-    for round in 0..12 {
+    for round in 0..100 {
         // On a coarse grid, corners coincide and edges overlap.
         let mut coordinate = || match round % 2 {
             0 => rng.range(-26.0..26.0),
@@ -144,7 +144,8 @@ fn tangled_polygons_and_their_strokes_have_no_cracks_and_no_stray_marks() {
         };
         let points: Vec<_> = (0..7).map(|_| Vec2::new(coordinate(), coordinate())).collect();
         let shape = Shape2d::Polygon { points: points.clone() };
-        let stroke = Stroke::units(half_red, 7.0).with_join(LineJoin::Round);
+        let width = [7.0, 24.0, 3.5][round % 3];
+        let stroke = Stroke::units(half_red, width).with_join(LineJoin::Round);
         let [filled, stroked] = [Paint::fill(half_red), Paint::stroke(stroke)]
             .map(|paint| easel.picture(|it| it.shape(&shape, &paint, at(0.0, 0.0))));
         for (x, y) in (0..64).flat_map(|x| (0..32).map(move |y| (x, 2 * y + x % 2))) {
@@ -156,13 +157,44 @@ fn tangled_polygons_and_their_strokes_have_no_cracks_and_no_stray_marks() {
             let distance = distances.fold(f32::MAX, f32::min);
             let checks = [
                 (&filled, distance, shape.contains(point)),
-                (&stroked, distance - 3.5, distance < 3.5),
+                (&stroked, distance - width / 2.0, distance < width / 2.0),
             ];
             for (picture, _, is_inside) in checks.iter().filter(|check| check.1.abs() > 1.5) {
                 let error = picture.pixel(x, y).x - if *is_inside { 0.5 } else { 0.0 };
                 assert!(error.abs() < 0.05, "{error} at {point}, {distance} from {points:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_polygon_whose_edges_lie_between_pixels_has_no_halo() {
+    let mut easel = Easel::on(Api::Gl);
+    for zoom in [3.0, 5.0, 7.0, 9.0, 11.0, 13.0] {
+        easel.view.camera.zoom = zoom;
+        let picture = easel.picture(|it| it.shape(&square(2.0), &Paint::default(), at(0.0, 0.0)));
+        assert!(picture.all().all(|it| it.x < 0.002 || it.x > 0.99), "at {zoom}");
+    }
+}
+
+#[test]
+fn a_spike_fades_to_its_point_and_does_not_break_up() {
+    let tower = [
+        [-28.0, -15.0],
+        [-10.0, -15.0],
+        [-10.0, -1.0],
+        [30.0, 0.0],
+        [-10.0, 1.0],
+        [-10.0, 15.0],
+        [-28.0, 15.0],
+    ];
+    let place = posed([1.0; 2], 0.1, [0.0; 2]);
+    let picture =
+        Easel::on(Api::Gl).picture(|it| it.shape(&polygon(&tower), &Paint::default(), place));
+    for x in 26..62 {
+        let width = (30.0 - (x as f32 - 31.5)) / 20.0;
+        let covered: f32 = (0..64).map(|y| picture.pixel(x, y).x).sum();
+        assert!((covered - width).abs() < 0.15, "{covered} in column {x}, not {width}");
     }
 }
 

@@ -1,35 +1,28 @@
 //! From a shape to triangles that do not overlap, with a rim for a soft edge.
 
+mod strokes;
+
 use std::collections::BTreeMap;
 
 use lyon_tessellation::math::point;
 use lyon_tessellation::path::Path;
 use lyon_tessellation::{
-    self as lyon, BuffersBuilder, FillOptions, FillRule, FillTessellator, FillVertex,
-    StrokeOptions, StrokeTessellator, StrokeVertex, VertexBuffers,
+    BuffersBuilder, FillOptions, FillRule, FillTessellator, FillVertex, Orientation,
+    TessellationError, VertexBuffers,
 };
 use windback_math::{Shape2d, Vec2};
 
-use crate::{LineCap, LineJoin};
+pub(super) use strokes::Nib;
 
 /// How far straight edges may stray from a curve, in units of about a pixel.
 const TOLERANCE: f32 = 0.08;
 /// The same for a stroke, as a share of its width. In a tight turn all the pieces of a wide one
 /// cross each other, which takes time by the square of their number.
 const STROKE_TOLERANCE: f32 = 1.0 / 1000.0;
-/// How far the rim may reach at a sharp corner, in its own widths.
+/// How far the rim may reach at a sharp corner, in its own widths. At a spike it is cut off instead.
 const LONGEST_MITER: f32 = 3.0;
 
 type Mesh = VertexBuffers<Vec2, u32>;
-
-#[derive(Clone, Copy)]
-pub(super) struct Nib {
-    pub(super) width: f32,
-    /// Whether the width is in the stretched space, and so the same in every direction.
-    pub(super) is_even: bool,
-    pub(super) join: LineJoin,
-    pub(super) cap: LineCap,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Feathered {
@@ -48,25 +41,24 @@ pub(super) fn feathered(shape: &Shape2d, stretch: Vec2, pixel: f32, nib: Option<
     }
     let stretched = |by: Vec2, tolerance: f32| {
         let contours = shape.contours(tolerance / by.max_element());
-        path(contours.iter().map(|it| (it.points.iter().map(move |&at| at * by), it.closed)))
+        contours.into_iter().map(move |mut contour| {
+            contour.points.iter_mut().for_each(|at| *at *= by);
+            contour
+        })
     };
     let mesh = match nib {
-        None => fill(&stretched(stretch, TOLERANCE), FillRule::EvenOdd),
+        None => fill(&path(stretched(stretch, TOLERANCE).map(|it| it.points)), FillRule::EvenOdd),
         Some(nib) => {
             let evenly = stretch.max_element();
             let (before, width) = match nib.is_even {
                 true => (stretch, nib.width),
                 false => (Vec2::splat(evenly), nib.width * evenly),
             };
-            // A stroke's triangles overlap where it crosses itself or turns tightly. Filling their
-            // outline covers each point once, so that a translucent one is even.
-            let tolerance = TOLERANCE.max(width * STROKE_TOLERANCE);
-            stroke(&stretched(before, tolerance), Nib { width, ..nib }, tolerance).and_then(
-                |mesh| {
-                    let place = |at: u32| mesh.vertices[at as usize] * stretch / before;
-                    fill(&outline(boundary(&mesh), place), FillRule::NonZero)
-                },
-            )
+            let (nib, tolerance) = (Nib { width, ..nib }, TOLERANCE.max(width * STROKE_TOLERANCE));
+            let contours = stretched(before, tolerance)
+                .flat_map(|it| nib.outline(it.points, it.closed, tolerance))
+                .map(|it| it.into_iter().map(|at| at * (stretch / before)));
+            fill(&path(contours), FillRule::NonZero)
         }
     };
     let mut feathered = mesh.map(|mesh| feather(parted(&mesh), pixel)).unwrap_or_default();
@@ -74,50 +66,40 @@ pub(super) fn feathered(shape: &Shape2d, stretch: Vec2, pixel: f32, nib: Option<
     feathered
 }
 
-/// From points, and whether they close.
-fn path(contours: impl Iterator<Item = (impl Iterator<Item = Vec2>, bool)>) -> Path {
+/// Each contour is closed.
+fn path(contours: impl Iterator<Item = impl IntoIterator<Item = Vec2>>) -> Path {
     let mut builder = Path::builder();
-    for (points, closed) in contours {
-        let mut points = points.filter(|at| at.is_finite()).map(|at| point(at.x, at.y));
+    for points in contours {
+        let mut points = points.into_iter().filter(|at| at.is_finite()).map(|at| point(at.x, at.y));
         let Some(first) = points.next() else { continue };
         builder.begin(first);
         points.for_each(|next| _ = builder.line_to(next));
-        builder.end(closed);
+        builder.close();
     }
     builder.build()
 }
 
+/// Now and then lyon lays a triangle over its neighbour, which would show as a streak. The edge
+/// between them then counts twice, and a sweep the other way seldom does the same.
 fn fill(path: &Path, rule: FillRule) -> Option<Mesh> {
+    let is_sound = |mesh: &Mesh| boundary(mesh).windows(2).all(|pair| pair[0] != pair[1]);
+    let second = || swept(path, rule, Orientation::Horizontal);
+    match swept(path, rule, Orientation::Vertical) {
+        Ok(mesh) if is_sound(&mesh) => Ok(mesh),
+        first => second().or(first),
+    }
+    .inspect_err(|error| tracing::warn!("a shape is not drawn: {error}"))
+    .ok()
+}
+
+fn swept(path: &Path, rule: FillRule, way: Orientation) -> Result<Mesh, TessellationError> {
     let mut mesh = Mesh::new();
     let corner = |it: FillVertex<'_>| Vec2::from(it.position().to_array());
     let options = FillOptions::tolerance(TOLERANCE / 8.0).with_fill_rule(rule);
-    FillTessellator::new()
-        .tessellate_path(path, &options, &mut BuffersBuilder::new(&mut mesh, corner))
-        .inspect_err(|error| tracing::warn!("a shape's fill is not drawn: {error}"))
-        .ok()?;
-    Some(mesh)
-}
-
-fn stroke(path: &Path, nib: Nib, tolerance: f32) -> Option<Mesh> {
-    let join = match nib.join {
-        LineJoin::Miter => lyon::LineJoin::Miter,
-        LineJoin::Round => lyon::LineJoin::Round,
-        LineJoin::Bevel => lyon::LineJoin::Bevel,
-    };
-    let cap = match nib.cap {
-        LineCap::Butt => lyon::LineCap::Butt,
-        LineCap::Round => lyon::LineCap::Round,
-        LineCap::Square => lyon::LineCap::Square,
-    };
-    let mut mesh = Mesh::new();
-    let corner = |it: StrokeVertex<'_, '_>| Vec2::from(it.position().to_array());
-    let options = StrokeOptions::tolerance(tolerance).with_line_width(nib.width);
-    let options = options.with_line_join(join).with_line_cap(cap);
-    StrokeTessellator::new()
-        .tessellate_path(path, &options, &mut BuffersBuilder::new(&mut mesh, corner))
-        .inspect_err(|error| tracing::warn!("a shape's stroke is not drawn: {error}"))
-        .ok()?;
-    Some(mesh)
+    let (options, output) =
+        (options.with_sweep_orientation(way), &mut BuffersBuilder::new(&mut mesh, corner));
+    FillTessellator::new().tessellate_path(path, &options, output)?;
+    Ok(mesh)
 }
 
 /// Positive if it goes anticlockwise.
@@ -156,7 +138,7 @@ fn outline(edges: Vec<[u32; 2]>, place: impl Fn(u32) -> Vec2) -> Path {
         let step = || leaving.get_mut(&at)?.pop().inspect(|&next| at = next);
         std::iter::from_fn(step).collect::<Vec<_>>()
     });
-    path(walks.filter(|walk| walk.len() > 2).map(|walk| (walk.into_iter().map(&place), true)))
+    path(walks.filter(|walk| walk.len() > 2).map(|walk| walk.into_iter().map(&place)))
 }
 
 /// Gives each fan of triangles round a corner its own copy of that. Where a shape touches itself,
@@ -201,18 +183,39 @@ fn feather(mut mesh: Mesh, pixel: f32) -> Feathered {
     let thickness = 2.0 * before.iter().sum::<f32>().abs() / (perimeter * pixel).max(1e-30);
     let opacity = thickness.min(1.0);
 
-    let mut normals = vec![Vec2::ZERO; mesh.vertices.len()];
-    for (edge, end) in edges.iter().flat_map(|&edge| edge.map(|end| (edge, end as usize))) {
-        normals[end] -= along(edge).normalize_or_zero().perp();
+    // The edges that reach each corner and leave it.
+    let mut sides = vec![[Vec2::ZERO; 2]; mesh.vertices.len()];
+    for &edge @ [from, to] in &edges {
+        (sides[to as usize][0], sides[from as usize][1]) = (along(edge), along(edge));
     }
-    let mut corners = Vec::with_capacity(2 * normals.len());
-    for (inner, sum) in mesh.vertices.iter_mut().zip(normals) {
-        let miter = (2.0 * sum / sum.length_squared().max(1e-6)).clamp_length_max(LONGEST_MITER);
-        *inner -= miter * pixel * opacity / 2.0;
-        corners.extend([(*inner, true), (*inner + miter * pixel, false)]);
+    let (inset, outset) = (pixel * opacity / 2.0, pixel * (1.0 - opacity / 2.0));
+    let (mut corners, mut indices) = (Vec::with_capacity(3 * sides.len()), Vec::new());
+    // For each corner, its inner copy, and the outer ones for those two edges.
+    let mut copies = Vec::with_capacity(sides.len());
+    for (at, [reaching, leaving]) in mesh.vertices.iter_mut().zip(sides) {
+        let [before, after] = [reaching, leaving].map(Vec2::normalize_or_zero);
+        let (sum, first) = (-(before + after).perp(), corners.len() as u32);
+        let (corner, length) = (*at, 2.0 / sum.length());
+        if length > LONGEST_MITER && before.perp_dot(after) > 0.0 {
+            // A spike fades from where it is a pixel wide to its point.
+            let (ahead, room) =
+                ((before - after).normalize_or_zero(), reaching.length().min(leaving.length()));
+            *at -= ahead * (length * inset).min(room.max(LONGEST_MITER * inset));
+            let outer = [before, after].map(|it| (corner - it.perp() * outset, false));
+            corners.extend([(*at, true), outer[0], outer[1]]);
+            copies.push([first, first + 1, first + 2]);
+            indices.extend([first, first + 1, first + 2]);
+        } else {
+            let miter = sum.normalize_or_zero() * length.min(LONGEST_MITER);
+            *at -= miter * inset;
+            corners.extend([(*at, true), (corner + miter * outset, false)]);
+            copies.push([first, first + 1, first + 1]);
+        }
     }
-    let rim = edges.iter().map(|edge| edge.map(|end| 2 * end));
-    let mut indices: Vec<_> = rim.flat_map(|[a, b]| [a, a + 1, b + 1, a, b + 1, b]).collect();
+    for edge in &edges {
+        let [[a, _, beside_a], [b, beside_b, _]] = edge.map(|end| copies[end as usize]);
+        indices.extend([a, beside_a, beside_b, a, beside_b, b]);
+    }
 
     // A sliver that has turned over would be blended three times, as a streak across the inside.
     let is_folded = areas(&mesh).iter().zip(&before).any(|(now, was): (&f32, _)| now * was <= 0.0);
@@ -222,7 +225,7 @@ fn feather(mut mesh: Mesh, pixel: f32) -> Feathered {
             indices.extend(core.indices.iter().map(|at| corners.len() as u32 + at));
             corners.extend(core.vertices.iter().map(|&at| (at, true)));
         }
-        None => indices.extend(mesh.indices.iter().map(|at| 2 * at)),
+        None => indices.extend(mesh.indices.iter().map(|&at| copies[at as usize][0])),
     }
     Feathered { corners, indices, opacity }
 }
