@@ -106,13 +106,22 @@ impl<'a> Gather<'a> {
 
     #[inline]
     fn quad(&mut self, mut quad: Quad) -> bool {
-        let [a, b, _, width] = quad.form.map(f32::from_bits);
+        let [a, b, radius, width] = quad.form.map(f32::from_bits);
         let is_shape = quad.flags & quad::SHAPE != 0;
         let matrix2 = Mat2::from_cols_array(&quad.axes);
         if self.viewpoint.grid.is_some() {
             // The two are snapped apart, so that all things with one origin move in one step.
-            let corner = matrix2 * Vec2::new(a, b);
-            let is_upright = matrix2.x_axis.y == 0.0 && matrix2.y_axis.x == 0.0;
+            let (own, stroke) = (Vec2::new(a, b), if radius > 0.0 { 0.0 } else { width / 2.0 });
+            // Of a rectangle's stroke, it is the outer corner that lies on the grid.
+            let corner = match (is_shape, quad.flags & quad::IN_PIXELS != 0) {
+                (false, _) => matrix2 * own,
+                (true, false) => (matrix2 * (own + stroke)).abs(),
+                (true, true) => (matrix2 * own).abs() + stroke * self.pixel,
+            };
+            // Quarter turns count, which are never exact.
+            let is_upright = [matrix2.x_axis, matrix2.y_axis]
+                .iter()
+                .all(|axis| axis.abs().min_element() <= 1e-5 * axis.abs().max_element());
             let shift = if is_upright { corner + self.viewpoint.snap(-corner) } else { Vec2::ZERO };
             quad.origin = (self.viewpoint.snap(quad.origin.into()) + shift).into();
         }

@@ -1,9 +1,11 @@
+use std::f32::consts::FRAC_PI_2;
+
 use windback_content::Sampling;
 use windback_math::{Affine2, Color, Shape2d, UVec2, Vec2};
-use windback_render::{Camera2d, CanvasSprite, Framing, Paint, Viewpoint, Viewpoint2d};
+use windback_render::{Camera2d, CanvasSprite, Framing, Paint, Stroke, Viewpoint, Viewpoint2d};
 use windback_rhi_wgpu::Api;
 
-use super::{BLUE, Easel, GREEN, RED, at, image, region};
+use super::{BLUE, Easel, GREEN, RED, at, image, posed, region};
 use crate::rig::assert_shows;
 
 #[test]
@@ -25,7 +27,7 @@ fn a_point_is_drawn_at_the_pixel_that_leads_back_to_it() {
     let mut easel = Easel::on(Api::Gl);
     easel.view.camera = Camera2d::new(Framing::Height { units: 8.0 });
     let eye = Vec2::new(100.0, -50.0);
-    easel.view.pose = Affine2::from_angle_translation(std::f32::consts::FRAC_PI_2, eye);
+    easel.view.pose = Affine2::from_angle_translation(FRAC_PI_2, eye);
     // The camera's right is the world's up, and its up the world's left.
     let (point, pixel) = (eye + Vec2::new(-1.0, 2.0), Vec2::new(48.0, 24.0));
     let viewpoint = easel.view.viewpoint(UVec2::splat(64));
@@ -66,4 +68,35 @@ fn pixel_art_is_whole_squares_between_bars_wherever_it_and_the_camera_are() {
     let expected = [8 * 9, 7 * 9, 63 * 45 - 15 * 9, 64 * 64 - 63 * 45];
     assert_eq!([RED, GREEN, Color::WHITE, BLUE].map(count), expected);
     assert!(pictures.iter().all(|it| it.differences(&pictures[0], 0) == 0));
+}
+
+#[test]
+fn pixel_art_stays_on_its_grid_through_quarter_turns() {
+    let mut easel = Easel::on(Api::Gl);
+    let framing = Framing::PixelPerfect { size: UVec2::splat(20), per_unit: 8.0, bars: None };
+    easel.view.camera = Camera2d::new(framing);
+    let art = image(5, 3, |x, y| if (x + y) % 2 == 0 { RED } else { GREEN });
+    for quarters in [1.0, 2.0, 3.0, 4.0] {
+        let place = posed([1.0; 2], quarters * FRAC_PI_2, [0.3, -0.2]);
+        let picture = easel.picture(|canvas| {
+            let image = canvas.image(&art, Sampling::Pixelated);
+            canvas.sprite(&CanvasSprite::new(image, Vec2::new(5.0, 3.0) / 8.0), place);
+        });
+        let count = |color: Color| picture.all().filter(|&it| it == color.to_vec3()).count();
+        assert_eq!([RED, GREEN].map(count), [8 * 9, 7 * 9], "after {quarters}");
+    }
+}
+
+#[test]
+fn a_rectangles_outline_is_whole_pixels_of_the_art() {
+    let mut easel = Easel::on(Api::Gl);
+    let framing = Framing::PixelPerfect { size: UVec2::splat(20), per_unit: 8.0, bars: None };
+    easel.view.camera = Camera2d::new(framing);
+    let shape = Shape2d::Rectangle { size: Vec2::new(6.0, 5.0) / 8.0 };
+    for stroke in [Stroke::pixels(RED, 1.0), Stroke::units(RED, 0.125)] {
+        let paint = Paint::fill(GREEN).with_stroke(stroke);
+        let picture = easel.picture(|it| it.shape(&shape, &paint, at(0.3, -0.2)));
+        let count = |color: Color| picture.all().filter(|&it| it == color.to_vec3()).count();
+        assert_eq!([RED, GREEN, Color::BLACK].map(count), [22 * 9, 20 * 9, 64 * 64 - 42 * 9]);
+    }
 }
