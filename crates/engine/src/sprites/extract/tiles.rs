@@ -54,6 +54,7 @@ impl Tiles {
             let is_kept = |(key, tile)| map.legend.get::<String>(key) == Some(tile);
             old.map.atlas == map.atlas
                 && old.map.legend.iter().all(is_kept)
+                && [TileMap::EMPTY, ' '].iter().all(|&it| old.map.tile_of(it) == map.tile_of(it))
                 && !(old.has_strangers && old.map.legend.len() != map.legend.len())
         };
         let mut tiles = old.filter(still_holds).unwrap_or_else(|| Self {

@@ -80,6 +80,20 @@ fn after_any_edits_and_rewinds_the_kept_canvas_is_what_a_new_one_would_be() {
 }
 
 #[test]
+fn empty_cells_are_drawn_once_the_legend_explains_them() {
+    let map = r#""TileMap": (atlas: "cells", rows: ["a. "], legend: {"a": (frame: 0)})"#;
+    let mut game = live(&mut disk(&[PANE, &at("map", [0, 0], "", map)].concat()).app(), "8x4");
+    assert_eq!(&letters(&mut game)[27..], "r.......");
+    for (symbol, frame, expected) in [(".", 1, "rg......"), (" ", 2, "rgb.....")] {
+        steps(&mut game, 1);
+        part::<TileMap>(&mut game, "map").legend.insert(symbol.into(), Tile::new(frame));
+        redraw(&mut game);
+        steps(&mut game, 1);
+        assert_eq!(&letters(&mut game)[27..], expected);
+    }
+}
+
+#[test]
 fn a_moving_sprite_is_drawn_between_its_last_two_places() {
     fn slide(mut sprites: Query<&mut Transform, With<Sprite>>) {
         sprites.for_each(|it| it.translation.x += 4.0);
