@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
 use windback_render::{Backdrop, Composition, FrameStats, Layer, Renderer, Target, TextureId};
 
@@ -57,6 +58,8 @@ struct DrawnPicture {
     texture: TextureId,
     /// Keeps the texture, though no material uses it.
     _upload: Rc<Upload>,
+    /// What stands for it in sprites and widgets. It is kept while one of those has this.
+    image: Weak<Image>,
     composition: Composition,
     /// What it was last put together from.
     made_of: (UVec2, Vec<Layer>),
@@ -122,7 +125,9 @@ impl Painter {
             let drawn =
                 self.paint_window(presentation, &viewports.sheets[0], target, &mut stats)?;
             self.views.retain(|&(.., seen)| seen == self.frames);
-            self.pictures.retain(|picture| picture.seen == self.frames);
+            let is_wanted = |image| self.scenes.have_image(&image) || is_over(presentation, &image);
+            self.pictures
+                .retain(|it| it.seen == self.frames || it.image.upgrade().is_some_and(is_wanted));
             if drawn {
                 let objects_alive = self.renderer.device().objects_alive();
                 self.stats = RenderStats { objects_alive, ..stats };
@@ -192,10 +197,14 @@ impl Painter {
         let picture = match self.pictures.iter().position(|it| it.texture == texture) {
             Some(index) => &mut self.pictures[index],
             None => {
+                let image = image.as_ref().map(Arc::downgrade).unwrap_or_default();
+                // A world that is started again has the same image, and a new texture.
+                self.pictures.retain(|it| it.seen == self.frames || !it.image.ptr_eq(&image));
                 let (composition, made_of, seen) = Default::default();
                 self.pictures.push_mut(DrawnPicture {
                     texture,
                     _upload: upload,
+                    image,
                     composition,
                     made_of,
                     seen,
@@ -286,6 +295,13 @@ impl Painter {
         self.views[index].2 = self.frames;
         index
     }
+}
+
+/// Whether the overlay shows an image.
+fn is_over(presentation: &World, image: &Arc<Image>) -> bool {
+    let lists = presentation.singleton().into_iter().flat_map(Overlay::lists);
+    let mut images = lists.flat_map(|list| list.batches()).filter_map(|it| it.brush.image.as_ref());
+    images.any(|it| Arc::ptr_eq(it, image))
 }
 
 /// The presentation's time, in seconds.

@@ -1,6 +1,7 @@
 //! A render scene and a canvas for each open world, which all the viewports that show it share.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use windback_render::{Canvas, Fog, RenderScene, Renderer, Sky};
 
@@ -8,6 +9,7 @@ use super::CanvasSource;
 use super::mirror::{Mirror, Source};
 use super::uploads::{Upload, Uploader, Uploads};
 use super::viewport::Viewports;
+use crate::content::Image;
 use crate::ecs::{Component, Entity, Without, World};
 use crate::resources::Resources;
 use crate::runtime::{Time, WorldKey, simulations};
@@ -97,6 +99,11 @@ impl Scenes {
         let (it, peers) = self.split(world);
         let (resources, _) = it.resources.as_ref()?;
         Some(upload(&mut it.uploads.uploader(renderer, presentation, resources, peers)))
+    }
+
+    /// Whether a sprite or a tile of any world shows an image.
+    pub(super) fn have_image(&self, image: &Arc<Image>) -> bool {
+        self.0.iter().any(|it| it.canvas.has_image(image))
     }
 
     /// Frees the uploads that nothing draws.

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use windback_content::Image;
 use windback_math::{Affine2, Color, UVec2};
 use windback_rhi::{CommandList, Load, PassDesc, Rect, Texture};
@@ -122,6 +124,13 @@ impl CanvasView {
             .append(draws)
             .end_pass();
         Ok(())
+    }
+}
+
+impl Canvas {
+    /// Whether anything that was stated may show this image, in view or not.
+    pub fn has_image(&self, image: &Arc<Image>) -> bool {
+        self.image_numbers.contains_key(&Arc::as_ptr(image).addr())
     }
 }
 

@@ -153,3 +153,29 @@ fn text_on_a_node_is_hidden_by_what_is_before_it_unless_it_is_on_top() {
     let nodes = [eye("eye", 0.0), hud, block("plain", -4.0, 1.0, ""), ordered];
     assert_eq!(cells(&mut start(&scene("", &nodes)), 4, 1), ".gg.");
 }
+
+#[test]
+fn sprites_and_the_overlay_keep_showing_a_picture_whose_viewport_is_inactive() {
+    let sprite = r#""Sprite": (source: "a", size: (4, 8), anchor: (0, 0.5))"#;
+    let nodes = [
+        flat("eye", 0.0, "#f00", sprite),
+        flat("a", 99.0, "#0ff", r#""Viewport": (picture: "a")"#),
+        flat("b", 99.0, "#00f", r#""Viewport": (picture: "b")"#),
+    ];
+    let pictures = r#""a": Picture(size: (16, 16)), "b": Picture(size: (16, 16))"#;
+    let scene = format!("resources: {{{pictures}}}, nodes: [{}]", nodes.concat());
+    let mut game = with_inner(&scene, "")
+        .plugin(RenderPlugin::default().every_frame())
+        .build_with(["--headless", "--backend", "gl", "--size", "16x8"])
+        .unwrap();
+    let resources = game.simulation().singleton::<Resources>().unwrap();
+    let brush = Brush::new(resources.get(&Ref::<Image>::new("b")).unwrap(), Sampling::Smooth);
+    lay(&mut game, &brush, [[0.0; 2], [1.0; 2]], Color::WHITE);
+    assert_eq!(cells(&mut game, 2, 2), "bc/rc");
+    for feed in ["a", "b"].map(|id| node(&game, id)) {
+        game.simulation_mut().set_active(feed, false).unwrap();
+    }
+    // Uploads that nothing holds are freed within 120 frames.
+    steps(&mut game, 130);
+    assert_eq!(cells(&mut game, 2, 2), "bc/rc");
+}
