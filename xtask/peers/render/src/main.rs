@@ -68,7 +68,7 @@ const CASES: &[Case] = &[
         name: "2D",
         measure: Measure::EngineCpu,
         must: 0.7,
-        bevy: "no-culling,no-static-trees,unpipelined",
+        bevy: "sprite-meshes,opaque,no-culling,no-static-trees,unpipelined,cpu-instances",
         is_3d: false,
     },
 ];
