@@ -138,18 +138,7 @@ impl Canvas {
     /// rectangles and circles among them.
     #[inline]
     pub fn sprite(&mut self, sprite: &CanvasSprite, place: Place) {
-        let Affine2 { matrix2, translation } = place.transform;
-        let (x, y) = (matrix2.x_axis * sprite.size.x, matrix2.y_axis * sprite.size.y);
-        let flip_x = if sprite.flip_x { quad::FLIP_X } else { 0 };
-        let flip_y = if sprite.flip_y { quad::FLIP_Y } else { 0 };
-        let quad = Quad {
-            axes: [x.x, x.y, y.x, y.y],
-            origin: translation.into(),
-            form: quad::picture_form(sprite.anchor, quad::texels(sprite.region)),
-            color: quad::premultiplied(sprite.tint, sprite.blending),
-            flags: sprite.image.flags | flip_x | flip_y,
-        };
-        self.quad(quad, &place);
+        self.stamp(&sprite.into(), sprite.image, place);
     }
 
     /// States a shape. A rectangle or a circle costs what a sprite does. A polygon or a path is
