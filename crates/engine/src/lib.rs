@@ -3,6 +3,7 @@
 // So that the derive can name this crate from within it.
 extern crate self as windback;
 
+mod announce;
 #[cfg(feature = "audio")]
 pub mod audio;
 #[cfg(feature = "physics")]

@@ -2,10 +2,11 @@
 
 use super::follow::{flat, track_removals};
 use super::{Collider2d, Collision2d, MOVER_HIT, Mover2d, Side2d, TRIGGER_ENTERED, TRIGGER_LEFT};
+use crate::announce::announce;
 use crate::ecs::{Mut, With, World};
 use crate::math::Transform;
 use crate::runtime::Time;
-use crate::scene::{Aspects, Node, Result, Transforms, WorldTransform};
+use crate::scene::{Node, Result, Transforms, WorldTransform};
 
 pub(super) fn start(world: &mut World) -> Result {
     track_removals(world);
@@ -84,7 +85,7 @@ impl Collision2d {
     fn announce(&self, world: &mut World) {
         for (entity, .., moved) in self.world.movers() {
             for &touch in moved.touches.iter().filter(|touch| touch.is_new) {
-                _ = world.emit(entity, MOVER_HIT, touch);
+                announce(world, entity, MOVER_HIT, touch);
                 // Two movers that run into each other each tell of it themselves.
                 let is_mutual = self
                     .world
@@ -98,15 +99,15 @@ impl Collision2d {
                         Side2d::Ceiling => Side2d::Floor,
                         side => side,
                     };
-                    _ = world.emit(touch.other, MOVER_HIT, seen);
+                    announce(world, touch.other, MOVER_HIT, seen);
                 }
             }
         }
         for event in self.world.events() {
             let (signal, [first, second]) =
                 (if event.entered { TRIGGER_ENTERED } else { TRIGGER_LEFT }, event.pair);
-            _ = world.emit(first, signal, second);
-            _ = world.emit(second, signal, first);
+            announce(world, first, signal, second);
+            announce(world, second, signal, first);
         }
     }
 }

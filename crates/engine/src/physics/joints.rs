@@ -3,9 +3,10 @@
 use windback_physics::{Body, Collider, Joint, JointDescriptor, JointId};
 
 use super::{JOINT_BROKEN, Link, Physics, Problems};
+use crate::announce::announce;
 use crate::ecs::{Added, Changed, Entity, Or, With, World};
 use crate::reflect::Reflect;
-use crate::scene::{self, Aspects, Inactive, Tree};
+use crate::scene::{self, Inactive, Tree};
 
 /// Says which two entities the [`Joint`] beside it ties together. Without one, a joint ties its
 /// body to the world.
@@ -136,7 +137,7 @@ impl Physics {
             {
                 self.joints.remove(&entity);
                 world.remove::<Joint>(entity);
-                _ = world.emit(entity, JOINT_BROKEN, broken);
+                announce(world, entity, JOINT_BROKEN, broken);
             }
         }
     }

@@ -6,11 +6,12 @@ use windback_physics::{Body, Character};
 
 use super::parts::carrier;
 use super::{COLLISION_ENDED, Contact, Physics, Problems, SENSOR_LEFT};
+use crate::announce::announce;
 use crate::ecs::{Entity, World};
 use crate::math::{Quat, Vec3};
 use crate::reflect::Reflect;
 use crate::runtime::Time;
-use crate::scene::{self, Aspects, WorldTransform};
+use crate::scene::{self, WorldTransform};
 
 #[derive(Reflect, Default)]
 pub(super) struct SavedPhysics {
@@ -46,13 +47,13 @@ impl Recalled {
             let [a, b] = [first, second].map(|it| world.get(it).map(WorldTransform::translation));
             let [a, b] = [a.or(b), b.or(a)].map(Option::unwrap_or_default);
             let (point, normal) = (a.midpoint(b), (a - b).normalize_or(Vec3::Y));
-            _ = world.emit(first, COLLISION_ENDED, Contact::new(second, point, normal, 0.0));
-            _ = world.emit(second, COLLISION_ENDED, Contact::new(first, point, -normal, 0.0));
+            announce(world, first, COLLISION_ENDED, Contact::new(second, point, normal, 0.0));
+            announce(world, second, COLLISION_ENDED, Contact::new(first, point, -normal, 0.0));
         }
         for (sensor, visitor) in self.inside {
             if carrier(world, sensor) != Some(visitor) {
-                _ = world.emit(sensor, SENSOR_LEFT, visitor);
-                _ = world.emit(visitor, SENSOR_LEFT, sensor);
+                announce(world, sensor, SENSOR_LEFT, visitor);
+                announce(world, visitor, SENSOR_LEFT, sensor);
             }
         }
     }

@@ -8,9 +8,10 @@ use super::push::Physical;
 use super::{
     COLLISION_ENDED, COLLISION_STARTED, Contact, Physics, Problems, SENSOR_ENTERED, SENSOR_LEFT,
 };
+use crate::announce::announce;
 use crate::ecs::{Changed, Entity, Mut, World};
 use crate::math::{Transform, Vec3};
-use crate::scene::{Aspects, Node, Transforms, Tree, WorldTransform};
+use crate::scene::{Node, Transforms, Tree, WorldTransform};
 
 fn entity(user_data: u64) -> Entity {
     Entity::from_bits(user_data).unwrap_or_default()
@@ -123,7 +124,8 @@ impl Physics {
                 [(first, second, -collision.normal), (second, first, collision.normal)]
             {
                 // A side that has been destroyed emits nothing.
-                _ = world.emit(
+                announce(
+                    world,
                     this,
                     signal,
                     Contact { other, point: collision.point, normal, impulse: collision.impulse },
@@ -138,8 +140,8 @@ impl Physics {
             };
             let [sensor, visitor] = [event.sensor_user_data, event.body_user_data].map(entity);
             if !recalled.is_still_in(sensor, visitor) && carrier(world, sensor) != Some(visitor) {
-                _ = world.emit(sensor, signal, visitor);
-                _ = world.emit(visitor, signal, sensor);
+                announce(world, sensor, signal, visitor);
+                announce(world, visitor, signal, sensor);
             }
         }
         recalled.announce_ends(world);

@@ -5,12 +5,12 @@
 
 use super::signals::*;
 use super::{PickMode, Pickable};
+use crate::announce::announce;
 use crate::ecs::{Entity, World};
 use crate::input::MouseButton;
 use crate::math::Vec3;
 use crate::reflect::Reflect;
-use crate::scene::{Aspects, Result};
-use crate::signals::Signal;
+use crate::scene::Result;
 
 /// Replays and saves name a button by its place here.
 pub(super) const BUTTONS: [MouseButton; 5] = {
@@ -111,7 +111,7 @@ pub(super) fn apply(world: &mut World, update: PointerUpdate) -> Result {
     }
     if before.target() != now.target() {
         for (spot, signal) in [(before.over, POINTER_LEFT), (now.over, POINTER_ENTERED)] {
-            spot.into_iter().for_each(|it| send(world, it.target, signal, now.hovering(it)));
+            spot.into_iter().for_each(|it| announce(world, it.target, signal, now.hovering(it)));
         }
     }
     now.holds.iter().for_each(|hold| go_on(world, &now, hold, before.hold_like(hold)));
@@ -126,15 +126,15 @@ pub(super) fn apply(world: &mut World, update: PointerUpdate) -> Result {
 fn go_on(world: &mut World, now: &Pointing, hold: &Hold, before: Option<&Hold>) {
     let (target, pick) = (hold.pressed.target, now.pressing(hold));
     if before.is_none() {
-        send(world, target, POINTER_PRESSED, pick);
+        announce(world, target, POINTER_PRESSED, pick);
     }
     let Some(point) = hold.dragged_to else { return };
     let from = before.and_then(|it| it.dragged_to).unwrap_or_else(|| {
-        send(world, target, DRAG_STARTED, pick);
+        announce(world, target, DRAG_STARTED, pick);
         pick.start
     });
     if point != from {
-        send(world, target, DRAG_MOVED, Pick { point, delta: point - from, ..pick });
+        announce(world, target, DRAG_MOVED, Pick { point, delta: point - from, ..pick });
     }
 }
 
@@ -144,20 +144,14 @@ fn end_hold(world: &mut World, now: &Pointing, hold: &Hold, release: Option<Rele
     match (hold.dragged_to, now.over.filter(|it| it.target == target && release.is_some())) {
         (Some(point), _) => {
             let pick = Pick { point, onto: release.and_then(|it| it.onto), ..pick };
-            send(world, target, DRAG_ENDED, pick);
-            send(world, target, POINTER_RELEASED, pick);
+            announce(world, target, DRAG_ENDED, pick);
+            announce(world, target, POINTER_RELEASED, pick);
         }
         (None, Some(Spot { node, point, normal, .. })) => {
             let pick = Pick { node, point, normal, ..pick };
-            send(world, target, POINTER_RELEASED, pick);
-            send(world, target, POINTER_CLICKED, pick);
+            announce(world, target, POINTER_RELEASED, pick);
+            announce(world, target, POINTER_CLICKED, pick);
         }
-        (None, None) => send(world, target, POINTER_RELEASED, pick),
+        (None, None) => announce(world, target, POINTER_RELEASED, pick),
     }
-}
-
-/// A node that has gone has nobody to tell, and its connections went with it.
-fn send(world: &mut World, target: Entity, signal: Signal<Pick>, pick: Pick) {
-    _ = world.emit(target, signal, pick);
-    _ = world.tell(target, target, signal, pick);
 }

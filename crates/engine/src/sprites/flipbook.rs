@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Sprite;
+use crate::announce::announce;
 use crate::content::{AtlasClip, Frame, Playback, SpriteSheet};
 use crate::ecs::{Entity, Mut, With, Without, World};
 use crate::reflect::Reflect;
 use crate::resources::{Ref, ResourceError};
 use crate::runtime::{Flow, Time, resource_of};
-use crate::scene::{Aspects, Error, Inactive, Result, Tree};
+use crate::scene::{Error, Inactive, Result, Tree};
 use crate::signals::Signal;
 
 /// Given by a node whose [`Flipbook`] has played a clip once to its end, with the clip's name: along
@@ -156,9 +157,7 @@ fn advance(world: &mut World, sheets: &Sheets) -> Result {
         }
     });
     for (node, clip) in finished {
-        world.emit(node, FLIPBOOK_FINISHED, clip.clone())?;
-        // An entity outside the tree has no aspects.
-        _ = world.tell(node, node, FLIPBOOK_FINISHED, clip);
+        announce(world, node, FLIPBOOK_FINISHED, clip);
     }
     fault.map_or(Ok(()), |(node, cause)| {
         Err(Error::msg(format_args!("{}: Flipbook: {cause}", world.path_of(node))))

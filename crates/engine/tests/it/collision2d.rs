@@ -264,3 +264,48 @@ fn a_shape_that_goes_bad_while_running_is_named_and_the_rest_go_on() {
     assert!(faults.contains("zone: Shape2d.radius is NaN"), "{faults}");
     assert_near(position(&game, "hero"), [4.0, 0.5, 3.0], 1e-4);
 }
+
+/// Listens, with no connection, as a node that code has spawned would.
+#[derive(Reflect, Clone, Default)]
+struct Listener(String);
+
+impl Listener {
+    fn note(&mut self, letter: char) -> Result {
+        self.0.push(letter);
+        Ok(())
+    }
+}
+
+impl Aspect for Listener {
+    fn interface(interface: &mut Interface<Self>) {
+        interface
+            .on(TRIGGER_ENTERED, |it, _, _| it.note('e'))
+            .on(TRIGGER_LEFT, |it, _, _| it.note('l'))
+            .on(MOVER_HIT, |it, _, _| it.note('h'))
+            .on(SENSOR_ENTERED, |it, _, _| it.note('s'))
+            .on(COLLISION_STARTED, |it, _, _| it.note('c'));
+    }
+}
+
+#[test]
+fn a_nodes_own_aspects_hear_of_its_collisions_in_2d_and_3d() -> Result {
+    let heard = |game: &Game, id| -> Result<String> {
+        Ok(game.simulation().aspect::<Listener>(node(game, id))?.0.clone())
+    };
+    let mut flat = level(r#""Listener": """#, "").aspect::<Listener>().build()?;
+    part::<Mover2d>(&mut flat, "hero").velocity.x = 12.0;
+    steps(&mut flat, 50);
+    assert_eq!(heard(&flat, "hero")?, "helelh");
+
+    let mut solid = app(r#"nodes: [
+        (id: "floor", components: {"Shape": Box(size: (9, 1, 9)), "Collider": ()}),
+        (id: "zone", components: {"Transform": (translation: (0, 1, 0)), "Shape": Box(size: (1, 1, 1)),
+            "Collider": (sensor: true)}),
+        (id: "ball", aspects: {"Listener": ""}, components: {"Transform": (translation: (0, 2.2, 0)),
+            "Shape": Sphere(radius: 0.5), "Collider": (restitution: 0), "Body": ()}),
+    ]"#);
+    let mut solid = solid.aspect::<Listener>().build()?;
+    steps(&mut solid, 40);
+    assert_eq!(heard(&solid, "ball")?, "sc");
+    Ok(())
+}
