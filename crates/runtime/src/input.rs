@@ -50,19 +50,23 @@ impl Outbox {
 type Apply = dyn Fn(&mut World, &str) -> Result;
 
 #[derive(Default)]
-pub(crate) struct CommandTypes(Vec<(&'static windback_reflect::TypeInfo, Box<Apply>)>);
+pub(crate) struct CommandTypes {
+    all: Vec<(&'static windback_reflect::TypeInfo, Box<Apply>)>,
+    /// The names of those from `App::aimed_command`.
+    pub(crate) aimed: Vec<&'static str>,
+}
 
 impl CommandTypes {
     pub(crate) fn add<C: Reflect>(&mut self, apply: fn(&mut World, C) -> Result) {
         let info = C::type_info();
-        self.0.push((
+        self.all.push((
             info,
             Box::new(move |world, text| apply(world, from_bytes(info.name, text.as_bytes())?)),
         ));
     }
 
     pub(crate) fn apply(&self, command: &Command, world: &mut World) -> Result {
-        let found = self.0.iter().rfind(|(info, _)| info.answers_to(&command.kind));
+        let found = self.all.iter().rfind(|(info, _)| info.answers_to(&command.kind));
         found.ok_or_else(|| Error::msg("it is not registered with App::command"))?.1(
             world,
             &command.value,

@@ -174,7 +174,7 @@ impl Plugin for PickingPlugin {
             .types(|types| {
                 ALL.into_iter().fold(types.singleton::<Pointers>(), |types, it| types.signal(it))
             })
-            .command(pointing::apply)
+            .aimed_command(pointing::apply)
             .system(runtime::stage::UPDATE, tracker::follow_pointers);
     }
 

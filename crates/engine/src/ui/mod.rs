@@ -22,7 +22,7 @@ pub use windback_ui::{
 use crate::ecs::World;
 use crate::input::RawEvent;
 use crate::resources::Ref;
-use crate::runtime::{App, Flow, Game, Plugin, Rewind, Time, stage};
+use crate::runtime::{App, Flow, Game, InputFrame, Plugin, Rewind, Time, stage};
 use crate::scene::{Result, Simulation};
 
 /// The name of the resource that is [`Theme::dark`].
@@ -70,6 +70,14 @@ impl Plugin for UiPlugin {
     fn takes_input(&mut self, presentation: &mut World, event: &RawEvent) -> bool {
         let hear = |world: &mut World, state: &mut UiState| state.hear(world, event);
         presentation.with_singleton(hear).unwrap_or(false)
+    }
+
+    fn before_tick(&mut self, game: &mut Game, input: &mut InputFrame) -> Result {
+        if input.loads_save() {
+            let state = game.presentation_mut().singleton_mut::<UiState>();
+            state.into_iter().for_each(|state| state.is_stale = true);
+        }
+        Ok(())
     }
 
     fn after_tick(&mut self, game: &mut Game) -> Result {

@@ -41,7 +41,7 @@ pub(super) fn register(app: &mut App) {
         let types = types.signal(PRESSED).signal(TOGGLED).signal(CHANGED).signal(SETTLED);
         types.signal(EDITED).signal(SUBMITTED).signal(CANCELLED).signal(FOCUSED)
     });
-    app.command(|world, gesture: UiGesture| gesture.apply(world));
+    app.aimed_command(|world, gesture: UiGesture| gesture.apply(world));
 }
 
 impl UiGesture {

@@ -34,6 +34,8 @@ pub struct UiState {
     window: (Vec2, f32),
     caret: Option<Rect>,
     pub(super) is_cursor_captured: bool,
+    /// A save has been loaded since the last update, so the simulated elements stand for other nodes.
+    pub(super) is_stale: bool,
     /// The errors that have been logged.
     reported: BTreeSet<String>,
 }
@@ -56,6 +58,7 @@ impl UiState {
             window: (Vec2::ZERO, 1.0),
             caret: None,
             is_cursor_captured: false,
+            is_stale: false,
             reported: BTreeSet::new(),
         }
     }
@@ -164,6 +167,8 @@ impl UiState {
             if !self.mirror.is_simulated(node) {
                 self.gestures.push(gesture);
                 self.mirror.doubtful.push(node);
+            } else if self.is_stale {
+                self.mirror.doubtful.push(node);
             } else if let Some(flow) = presentation.singleton_mut::<Flow>() {
                 let shown = flow.name().to_owned();
                 flow.world(&shown).send(&gesture);
@@ -175,6 +180,7 @@ impl UiState {
     pub(super) fn update(&mut self, presentation: &mut World, seconds: f32) {
         let was_empty = self.is_empty();
         self.mirror.update(presentation, &mut self.ui);
+        self.is_stale = false;
         let wishes = std::mem::take(&mut self.wishes);
         if was_empty && self.is_empty() {
             return;

@@ -182,6 +182,12 @@ impl App {
         self.change(move |parts| parts.commands.add(apply))
     }
 
+    /// The same for a command that names entities which the player saw, as a click does. One that is
+    /// still waiting when a save is loaded is dropped, since its entities are now others.
+    pub fn aimed_command<C: Reflect>(&mut self, apply: fn(&mut World, C) -> Result) -> &mut Self {
+        self.command(apply).change(|parts| parts.commands.aimed.push(C::type_info().name))
+    }
+
     /// Registers a description that a scene's `resources` may hold. It can be asked for as its own
     /// type, and as any that a [`constructor`](Self::constructor) builds from it.
     pub fn description<D: Reflect + Clone>(&mut self) -> &mut Self {

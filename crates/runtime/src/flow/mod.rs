@@ -250,6 +250,11 @@ impl Flow {
         world.forget_rewound();
     }
 
+    /// Forgets the commands that are waiting, if they are of such a kind.
+    pub(crate) fn drop_commands(&mut self, is_dropped: impl Fn(&str) -> bool) {
+        self.requests.retain(|it| !matches!(&it.act, Act::Send { kind, .. } if is_dropped(kind)));
+    }
+
     /// Carries out the requests that concern only this world's pace, and so need no command.
     pub(crate) fn grant_own(&mut self) {
         let Self { name, requests, paused, time_scale, .. } = self;

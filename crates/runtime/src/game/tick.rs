@@ -52,12 +52,20 @@ impl Game {
     }
 
     fn gather(&mut self, end: Duration, patience: Patience) -> InputFrame {
-        let commands = self
+        let mut commands = self
             .presentation
             .singleton_mut()
             .map_or_else(Vec::new, |outbox: &mut Outbox| take(&mut outbox.0));
         let load = self.due_save(patience);
-        let mut input = InputFrame { actions: self.tick_actions(end), commands, load };
+        // First, since the plugins that hear this tick's events may send commands.
+        let actions = self.tick_actions(end);
+        if load.is_some() {
+            let is_aimed = |kind: &str| self.commands.aimed.contains(&kind);
+            commands.retain(|command| !is_aimed(&command.kind));
+            let flow = self.presentation.singleton_mut::<Flow>();
+            flow.into_iter().for_each(|flow| flow.drop_commands(is_aimed));
+        }
+        let mut input = InputFrame { actions, commands, load };
         // What the worlds have asked for goes with them.
         if input.load.is_none() {
             self.grant_requests(&mut input, patience);

@@ -165,3 +165,16 @@ fn a_still_pointer_records_nothing_and_nor_does_one_that_moves_over_one_node() {
     let bytes = std::fs::read(file).unwrap();
     assert_eq!(String::from_utf8_lossy(&bytes).matches("PointerUpdate").count(), 3);
 }
+
+#[test]
+fn a_click_as_a_save_loads_does_not_reach_the_loaded_game() -> Result {
+    let mut game = game(&[pickable("bell", [0.0; 3], "")]);
+    let (save, _) = game.save_to_bytes()?;
+    let left = |pressed| RawEvent::MouseButton { button: MouseButton::Left, pressed };
+    [to(0.0, 0.0), left(true), left(false)].iter().for_each(|event| game.input(event));
+    steps(&mut game, 1);
+    game.load_from_bytes("quick", &save)?;
+    steps(&mut game, 3);
+    assert_eq!(heard(&game, "bell"), "enter");
+    Ok(())
+}

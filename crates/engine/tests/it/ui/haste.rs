@@ -180,3 +180,26 @@ fn a_frantic_run_replays_exactly_under_another_frantic_player() -> Result {
     assert_eq!((replay.hash(), heard(&replay)), (hash, said));
     Ok(())
 }
+
+#[test]
+fn a_click_as_a_save_loads_does_not_reach_the_loaded_game() -> Result {
+    let mut game = shop("Menu", "").build()?;
+    steps(&mut game, 1);
+    let (save, _) = game.save_to_bytes()?;
+    game.load_from_bytes("quick", &save)?;
+    game.click("buy")?;
+    steps(&mut game, 2);
+    // This one comes in a later tick than the load, but before the frame that shows it.
+    game.load_from_bytes("quick", &save)?;
+    for pressed in [true, false] {
+        let event = RawEvent::MouseButton { button: MouseButton::Left, pressed };
+        game.input_at(&event, Duration::from_millis(25));
+    }
+    assert_eq!(heard(&game), [""; 0]);
+    game.frame(Duration::from_millis(60))?;
+    steps(&mut game, 2);
+    assert_eq!(heard(&game), [""; 0]);
+    game.click("buy")?;
+    assert_eq!(heard(&game), ["bought"]);
+    Ok(())
+}
