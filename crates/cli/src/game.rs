@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use windback::content::HeightMap;
+use windback::content::{ColorSpace, HeightMap};
 use windback::math::Primitive;
 use windback::prelude::*;
 use windback::reflect::Dynamic;
@@ -36,7 +36,10 @@ pub(crate) fn stand_in(app: &mut App, schema: Schema) {
         .constructor(|_: &Dynamic, _| {
             Ok(Model::from(Mesh::from(Primitive::Box { size: Vec3::ONE })))
         })
-        .constructor(|_: &Dynamic, _| Ok(Image::placeholder()))
+        .constructor(|_: &Dynamic, _| Ok(Image::from_fn(2, 2, ColorSpace::Srgb, |_, _| [255; 4])))
+        .constructor(|_: &Dynamic, cx| Ok(Sound::from_samples(cx.name(), 48_000, 1, vec![0.0])?))
+        .constructor(|_: &Dynamic, _| Ok(Bus::default()))
+        .constructor(|_: &Dynamic, _| Ok(Font::default()))
         .constructor(|_: &Dynamic, _| Ok(Material::default()))
         .constructor(|_: &Dynamic, _| Ok(SpriteSheet::unread([""; 0])))
         .constructor(|_: &Dynamic, _| Ok(Theme::default()))

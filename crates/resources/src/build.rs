@@ -43,6 +43,11 @@ impl BuildContext<'_> {
         outcome.map(downcast)
     }
 
+    /// How another resource is described. Only [`get`](Self::get) makes this one follow its changes.
+    pub fn description(&self, name: &str) -> Option<Description> {
+        self.resources.description(name)
+    }
+
     /// Describes a part of this resource, such as a model's texture, and returns a reference to it.
     ///
     /// A description already under `name` stays, so models can share a texture and a game can

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::content::{Atlas, Image, Picture, Source, SpriteSheet};
+use crate::reflect::Dynamic;
 use crate::resource_file::ResourceFile;
 use crate::resources::{BuildContext, BuildError, File, Ref};
 use crate::runtime::App;
@@ -55,6 +56,10 @@ fn cut(atlas: Atlas, cx: &mut BuildContext<'_>) -> SpriteSheet {
         return SpriteSheet::without_image(atlas);
     }
     let image = image(&atlas.image, cx);
+    // A tool that has only a game's schema cannot know the size of an image that the game makes.
+    if cx.description(atlas.image.name()).is_some_and(|it| it.get::<Dynamic>().is_some()) {
+        return SpriteSheet::without_image(atlas);
+    }
     SpriteSheet::new(atlas, image)
 }
 
