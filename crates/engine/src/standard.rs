@@ -4,6 +4,22 @@ use crate::FlyCameraPlugin;
 use crate::content::{ContentPlugin, FolderSource};
 use crate::runtime::{App, RewindPlugin};
 
+/// The types and signals that a scene may name though the plugin or the feature that gives them a
+/// meaning is left out.
+const OPTIONAL: &[&str] = &[
+    "Body Character Collider Hull Joint Joins PhysicsSettings PointGravity",
+    "collision_started collision_ended joint_broken sensor_entered sensor_left",
+    "Collider2d Mover2d mover_hit trigger_entered trigger_left",
+    "Bounds",
+    "Pickable pointer_entered pointer_left pointer_pressed pointer_released pointer_clicked",
+    "drag_started drag_moved drag_ended",
+    "Bus Music SoundEffect SoundEmitter SoundFile SoundListener SoundParameters Soundtrack",
+    "Camera Camera2d DirectionalLight Fog PointLight Renderer Renderer2d Sky SpotLight Viewport",
+    "FontFamily Text",
+    "Button Checkbox Label Layout Panel ProgressBar ScrollArea Slider TextField Theme UiGroup UiImage",
+    "cancelled changed edited focused pressed settled submitted toggled",
+];
+
 /// What the engine adds to [`App`].
 pub trait Standard: sealed::App {
     /// An app with every standard plugin that the crate's features include.
@@ -51,57 +67,38 @@ impl Standard for App {
         #[cfg(feature = "ui")]
         app.plugin(crate::text::TextPlugin::default());
 
-        // So that scenes still load when the plugin that gives these a meaning is left out.
-        let physical = [
-            "Body",
-            "Character",
-            "Collider",
-            "Hull",
-            "Joint",
-            "Joins",
-            "PhysicsSettings",
-            "PointGravity",
-            "joint_broken",
-            "sensor_entered",
-            "sensor_left",
-            "collision_started",
-            "collision_ended",
-            "Collider2d",
-            "Mover2d",
-            "trigger_entered",
-            "trigger_left",
-            "mover_hit",
-        ];
-        let interface = "Button Checkbox Label Layout Panel ProgressBar ScrollArea Slider TextField \
-            Theme UiGroup UiImage cancelled changed edited focused pressed settled submitted toggled";
-        app.types(move |types| interface.split(' ').fold(types, |types, name| types.ignore(name)));
-        let pointed = [
-            "Pickable",
-            "pointer_entered",
-            "pointer_left",
-            "pointer_pressed",
-            "pointer_released",
-            "pointer_clicked",
-            "drag_started",
-            "drag_moved",
-            "drag_ended",
-        ];
-        app.types(move |types| pointed.into_iter().fold(types, |types, name| types.ignore(name)));
-        let visible = ["Camera", "DirectionalLight", "PointLight", "Renderer", "Sky", "SpotLight"];
-        app.types(move |types| {
-            physical
-                .into_iter()
-                .chain(visible)
-                .chain(["Bounds", "Camera2d", "Fog", "Renderer2d", "Viewport"])
-                .chain(["Text"])
-                .chain(["Bus", "Music", "SoundEffect", "SoundEmitter", "SoundFile"])
-                .chain(["SoundListener", "SoundParameters", "Soundtrack"])
-                .fold(types, |types, name| types.ignore(name))
+        app.types(|types| {
+            let names = OPTIONAL.iter().flat_map(|names| names.split(' '));
+            names.fold(types, |types, name| types.ignore(name))
         });
         app
     }
 
     fn assets(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
         self.plugin(ContentPlugin::new(FolderSource::new(folder)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_that_a_feature_adds_to_scenes_is_ignored_without_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("types.json");
+        App::standard().run_with(["--schema", path.to_str().unwrap()]).unwrap();
+        let schema: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        let in_every_build = "Transform Timers Instance Shape Shape2d Sprite TileMap Order2d Flipbook \
+            FlyCamera Controls FadeState File CubeFaces HeightMap Material ModelPiece MaterialInstance \
+            Atlas Picture flipbook_finished";
+        // Picking keeps this one for itself.
+        let known = [&[in_every_build, "Pointers"], OPTIONAL].concat().join(" ");
+        for role in ["components", "aspects", "singletons", "resources", "signals"] {
+            for name in schema[role].as_array().unwrap().iter().map(|it| &it["name"]) {
+                assert!(known.split(' ').any(|it| name == it), "{name} is not in OPTIONAL");
+            }
+        }
     }
 }
