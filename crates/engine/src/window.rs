@@ -5,7 +5,8 @@ use std::time::Duration;
 use web_time::Instant;
 pub use windback_window::*;
 
-use crate::input::Actions;
+use crate::ecs::World;
+use crate::input::{Actions, Rebinds, Slot};
 use crate::math::Vec2;
 use crate::runtime::{App, Flags, Game, Plugin, Preferences, Settings, WindowPreferences};
 use crate::{TextEntry, scene, size};
@@ -13,7 +14,7 @@ use crate::{TextEntry, scene, size};
 const QUIT: &str = "window.quit";
 
 /// Runs the game in a window, unless it is `--headless`. The open [`Window`] is a singleton of the
-/// presentation. The action `window.quit`, on Escape, closes it.
+/// presentation. The action `window.quit`, on Escape, closes it, unless the game binds that key too.
 ///
 /// With no display, a run that has an end (`--ticks`, `--replay` or `--screenshot`) goes on headless.
 #[derive(Debug)]
@@ -104,6 +105,13 @@ fn run_game(mut game: Game) -> scene::Result {
         }),
         None => game.run_headless(),
     }
+}
+
+/// A game that has a use of its own for the key, as for a pause menu, is not closed by it.
+fn is_asked_to_quit(presentation: &World) -> bool {
+    let is_shared = |rebinds: &Rebinds| !rebinds.conflicts(&Slot::keys(QUIT)).is_empty();
+    presentation.singleton().is_some_and(|actions: &Actions| actions.get(QUIT).pressed())
+        && !presentation.singleton().is_some_and(is_shared)
 }
 
 struct Loop {
@@ -209,11 +217,7 @@ impl Handler for Loop {
         {
             change(window, &std::mem::replace(&mut self.preferences, wanted.clone()), wanted);
         }
-        let quit = game
-            .presentation()
-            .singleton::<Actions>()
-            .is_some_and(|actions| actions.get(QUIT).pressed());
-        if quit || !game.is_running() {
+        if is_asked_to_quit(game.presentation()) || !game.is_running() {
             window.close();
         }
         self.game = Some(game);
@@ -223,5 +227,22 @@ impl Handler for Loop {
 
     fn closed(&mut self) -> scene::Result {
         self.game.take().map_or(Ok(()), |game| game.finish().map(drop))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_closes_the_window_unless_the_game_binds_it() -> scene::Result {
+        for (pause, quits) in [(Key::P, true), (Key::Escape, false)] {
+            let mut game =
+                App::new().plugin(WindowPlugin::default()).bind("pause", pause).build()?;
+            game.input(&RawEvent::Key { key: Key::Escape, pressed: true });
+            game.step()?;
+            assert_eq!(is_asked_to_quit(game.presentation()), quits);
+        }
+        Ok(())
     }
 }
