@@ -5,7 +5,6 @@ use windback::content::{Shader, check_material};
 use windback::input::{InputMap, Rebinds};
 use windback::prelude::*;
 use windback::render::check_shader;
-use windback::runtime::Preferences;
 use windback::scene::Schema;
 use windback::sprites::check_sprites;
 use windback::text::check_font;

@@ -44,7 +44,7 @@ pub use crate::render::{
 };
 pub use crate::resources::{File, Ref, Resources};
 pub use crate::runtime::{
-    App, Flow, Game, GameContext, Keep, OwnWorld, Plugin, Rewind, Saves, Time, stage,
+    App, Flow, Game, GameContext, Keep, OwnWorld, Plugin, Preferences, Rewind, Saves, Time, stage,
 };
 pub use crate::scene::{
     Aspect, Aspects, Context, Error, Inactive, Instance, Interface, Node, Prefab, Result,

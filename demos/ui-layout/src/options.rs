@@ -1,7 +1,6 @@
 //! The pages for sound, the display and the pilot.
 
 use windback::prelude::*;
-use windback::runtime::Preferences;
 
 use crate::flight::Outfit;
 use crate::looks::Looks;

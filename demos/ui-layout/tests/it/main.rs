@@ -2,7 +2,6 @@
 
 use windback::input::{PadId, RawEvent};
 use windback::prelude::*;
-use windback::runtime::Preferences;
 use windback::testing::{Exactness, UiUser};
 
 fn steps(game: &mut Game, count: usize) -> Result {
