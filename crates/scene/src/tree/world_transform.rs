@@ -91,13 +91,16 @@ impl WorldTransform {
             return to;
         }
         let from = flat(&Affine3A::from_cols_array(&self.previous));
+        let translation = from.translation.lerp(to.translation, blend);
+        if from.matrix2 == to.matrix2 {
+            return Affine2 { translation, ..to };
+        }
         let change = to.matrix2 - from.matrix2;
         let near = |axis| {
             change.col(axis).length_squared() <= SMALL_TURN * to.matrix2.col(axis).length_squared()
         };
         if near(0) && near(1) {
-            let matrix2 = from.matrix2 + change * blend;
-            Affine2 { matrix2, translation: from.translation.lerp(to.translation, blend) }
+            Affine2 { matrix2: from.matrix2 + change * blend, translation }
         } else {
             flat(&blend_turning(&Affine3A::from_cols_array(&self.previous), &self.current, blend))
         }
