@@ -202,10 +202,12 @@ impl Rapier {
             false => (COLLISION_ENDED, self.touching.remove(&key)),
         };
         if let Some((first, contact)) = touch {
-            // A side that has been destroyed emits nothing.
-            _ = world.emit(first, signal, contact);
             let mirrored = Contact::new(first, contact.point, -contact.normal, contact.impulse);
-            _ = world.emit(contact.other, signal, mirrored);
+            for (side, contact) in [(first, contact), (contact.other, mirrored)] {
+                // A side that has been destroyed has neither connections nor aspects.
+                _ = world.emit(side, signal, contact);
+                _ = world.tell(side, side, signal, contact);
+            }
         }
     }
 
