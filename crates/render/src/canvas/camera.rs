@@ -4,8 +4,10 @@ use crate::range::within;
 use crate::{Camera, PixelRect, Viewpoint};
 
 const DEFAULT_HEIGHT: f32 = 10.0;
+#[cfg(feature = "reflect")]
 const DEFAULT_FIT: Vec2 = Vec2::new(16.0, 9.0);
 const DEFAULT_PIXELS: f32 = 100.0;
+#[cfg(feature = "reflect")]
 const DEFAULT_DESIGN: UVec2 = UVec2::new(320, 180);
 const DEFAULT_ART_PIXELS: f32 = 16.0;
 /// How far in front of the XY plane the rays of a 2D camera start.
